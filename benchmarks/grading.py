@@ -23,7 +23,7 @@ from measuring import Figure, report
 from nbgrader_submission import submit_notebook
 
 from mjcourse.files import read_text, write_text
-from mjcourse.grading.mistakes import patched_solutions
+from mjcourse.grading.diagnosis.mistakes import patched_solutions
 from mjcourse.units import Course, derive_starter
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from mjcourse.files import read_text, write_text
-from mjcourse.grading.source import only_runs_tests
+from mjcourse.grading.rpc.source import only_runs_tests
 
 
 def submit_notebook(course: Path, unit_id: str, student: str, code: str) -> Path:

@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 
 import mjcourse
-from mjcourse.grading.mistakes import patched_solutions
+from mjcourse.grading.diagnosis.mistakes import patched_solutions
 from mjcourse.units import bundled_course
 from mjcourse.units.workspace import create_workspace
 

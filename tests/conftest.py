@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from mjcourse.grading.check import check
-from mjcourse.grading.settings import Settings
-from mjcourse.grading.sync import sync
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.settings import Settings
+from mjcourse.grading.engine.sync import sync
 from mjcourse.units import Course, derive_starter
 from mjcourse.units.scaffold import create_unit
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from mjcourse.grading.mistakes import patched_solutions
+from mjcourse.grading.diagnosis.mistakes import patched_solutions
 from mjcourse.publishing.book import page_name
 from mjcourse.publishing.serving import SiteServer
 from mjcourse.units import Unit, bundled_course

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from mjcourse.grading.confinement import sandbox
-from mjcourse.grading.confinement.limits import Confinement
 from mjcourse.grading.failures import Fault
-from mjcourse.grading.proxy import Connection
-from mjcourse.grading.source import Source
+from mjcourse.grading.rpc.proxy import Connection
+from mjcourse.grading.rpc.source import Source
+from mjcourse.grading.sandbox import sandbox
+from mjcourse.grading.sandbox.limits import SandboxSpec
 
 needs_sandbox = pytest.mark.skipif(bool(sandbox.why_no_sandbox()), reason="needs bubblewrap")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces it")
@@ -35,7 +35,7 @@ def confined(fall, tmp_path):
         root = tmp_path / ("scratch" if sandboxed else f"scratch {len(connections)}")
         root.mkdir(exist_ok=True)
         code = f"import os\ndef g(): return 1\ndef f(*given):\n{textwrap.indent(body, '    ')}"
-        confinement = Confinement(root, memory_mb=300, sandboxed=sandboxed, **terms)
+        confinement = SandboxSpec(root, memory_mb=300, sandboxed=sandboxed, **terms)
         unit, source = replace(fall, off_limits=off_limits), Source(root / "starter.py", code)
         connections.append(Connection(unit, source, "child", time_limit_s, confinement))
         return connections[-1].impl
@@ -197,7 +197,7 @@ def test_the_sandbox_itself_has_no_network(run, tmp_path):
             f"import socket as s; s.create_connection({server.getsockname()})",
         ]
         assert run(*python).returncode == 0
-        assert "Refused" in run(*sandbox.bubblewrap(Confinement(tmp_path), ()), *python).stdout
+        assert "Refused" in run(*sandbox.bubblewrap(SandboxSpec(tmp_path), ()), *python).stdout
 
 
 @needs_sandbox

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from mjcourse.grading.session import seeded_rng
+from mjcourse.grading.engine.session import seeded_rng
 
 RIGHT = "def fall_distance(t):\n    return 4.905 * t * t\n"
 WRONG = "def fall_distance(t):\n    print(t)\n    return 9.81 * t * t\n"
@@ -163,7 +163,7 @@ def test_a_students_clone_never_supplies_the_tests(course, mjc):
 
 def test_a_cluster_with_no_shared_files_survives_a_lost_worker(course, hand_in, grade, tmp_path):
     distributed = pytest.importorskip("distributed")
-    from mjcourse.grading.confinement.sandbox import why_no_sandbox
+    from mjcourse.grading.sandbox.sandbox import why_no_sandbox
 
     if why_no_sandbox():
         pytest.skip("needs bubblewrap, to keep the client's files from the workers")

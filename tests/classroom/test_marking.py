@@ -16,7 +16,7 @@ from mjcourse.classroom.marking.policy import TEMPLATE, LateRule, read_policy
 from mjcourse.classroom.records import Verdict
 from mjcourse.classroom.term import open_term
 from mjcourse.errors import InputError
-from mjcourse.grading.results import Outcome
+from mjcourse.grading.engine.results import Outcome
 from mjcourse.units import Course
 
 POLICY = """

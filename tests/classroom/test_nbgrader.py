@@ -23,11 +23,11 @@ from mjcourse.classroom.notebooks.preprocessors import DropHelpers
 from mjcourse.classroom.notebooks.source_notebook import notebook_text
 from mjcourse.errors import InputError
 from mjcourse.files import read_text
-from mjcourse.grading.check import check
-from mjcourse.grading.modules import load_module
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.modules import load_module
+from mjcourse.grading.engine.settings import Settings
 from mjcourse.grading.notebook.seeds import SEEDS_FILE, read_seeds
-from mjcourse.grading.settings import Settings
-from mjcourse.grading.source import Source
+from mjcourse.grading.rpc.source import Source
 from mjcourse.units import Course, derive_starter
 
 ROOT = Path(__file__).resolve().parents[2]

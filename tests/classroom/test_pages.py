@@ -16,11 +16,11 @@ from mjcourse.classroom.pages import ClassPage, feedback_html
 from mjcourse.classroom.pages.plots import plots
 from mjcourse.classroom.records import Mark, Stray
 from mjcourse.classroom.similarity.pairs import Line, Pair
-from mjcourse.grading.check import check
+from mjcourse.grading.diagnosis.mistakes import patched_solutions
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.results import Hint, Outcome
+from mjcourse.grading.engine.settings import Settings
 from mjcourse.grading.failures import Curves
-from mjcourse.grading.mistakes import patched_solutions
-from mjcourse.grading.results import Hint, Outcome
-from mjcourse.grading.settings import Settings
 from mjcourse.units.commands import install_command
 
 MARK = Mark("zoe", "Zoë O'Neil", "p01", 7.5, 10, "graded", "Two tests failed.")

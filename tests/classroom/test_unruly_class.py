@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from mjcourse.grading.confinement.sandbox import why_no_sandbox
+from mjcourse.grading.sandbox.sandbox import why_no_sandbox
 from mjcourse.units import derive_starter
 
 SEED = "a private phrase"

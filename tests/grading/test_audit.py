@@ -3,8 +3,8 @@
 import pytest
 
 from mjcourse.errors import InputError
-from mjcourse.grading.audit import audit
-from mjcourse.grading.sync import sync
+from mjcourse.grading.engine.audit import audit
+from mjcourse.grading.engine.sync import sync
 
 
 def edit(path, old, new):

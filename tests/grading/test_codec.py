@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from mjcourse.grading.codec import Codec
+from mjcourse.grading.rpc.codec import Codec
 
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.complex_numbers() | st.text()
 plain_data = st.recursive(

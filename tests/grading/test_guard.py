@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from mjcourse.grading.failures import Fault
-from mjcourse.grading.proxy import Connection
-from mjcourse.grading.source import Source
+from mjcourse.grading.rpc.proxy import Connection
+from mjcourse.grading.rpc.source import Source
 
 RULES = ("mujoco.mj_step", "mjcourse", "statistics", "numpy.linalg.solve")
 

@@ -8,10 +8,10 @@ import sys
 import pytest
 
 from mjcourse.errors import InputError
+from mjcourse.grading.engine.session import seeded_rng
 from mjcourse.grading.notebook import NotebookTests
 from mjcourse.grading.notebook.seeds import SEEDS_FILE, PrivateSeed, read_seeds, write_seeds
 from mjcourse.grading.notebook.unit_tests import NotPassed, NotRun
-from mjcourse.grading.session import seeded_rng
 
 interactiveshell = pytest.importorskip("IPython.core.interactiveshell")
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from mjcourse.grading.failures import Fault
-from mjcourse.grading.proxy import Connection, _spell_call
-from mjcourse.grading.source import Source
+from mjcourse.grading.rpc.proxy import Connection, _spell_call
+from mjcourse.grading.rpc.source import Source
 
 CODE = """
 from dataclasses import dataclass

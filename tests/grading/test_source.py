@@ -5,9 +5,9 @@ import json
 import pytest
 
 from mjcourse.errors import InputError
-from mjcourse.grading.check import check
-from mjcourse.grading.settings import Settings
-from mjcourse.grading.source import Source
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.settings import Settings
+from mjcourse.grading.rpc.source import Source
 
 CODE = '''GRAVITY = 9.81  # m/s²
 

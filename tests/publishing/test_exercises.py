@@ -14,10 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mjcourse.files import read_text
-from mjcourse.grading.check import check
-from mjcourse.grading.codec import Codec
-from mjcourse.grading.mistakes import patched_solutions
-from mjcourse.grading.settings import Settings
+from mjcourse.grading.diagnosis.mistakes import patched_solutions
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.settings import Settings
+from mjcourse.grading.rpc.codec import Codec
 from mjcourse.publishing.assets import note_in
 from mjcourse.publishing.book import build_book, page_name
 from mjcourse.publishing.exercises import trial

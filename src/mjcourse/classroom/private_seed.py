@@ -3,7 +3,7 @@
 import secrets
 
 from mjcourse.errors import InputError
-from mjcourse.grading.settings import DEFAULT_SEED
+from mjcourse.grading.engine.settings import DEFAULT_SEED
 
 
 def new_seed() -> str:

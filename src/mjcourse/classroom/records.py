@@ -5,7 +5,7 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from mjcourse.grading.results import Outcome
+from mjcourse.grading.engine.results import Outcome
 
 Platform = Literal["folder", "canvas", "moodle", "github"]
 

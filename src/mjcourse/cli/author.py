@@ -20,7 +20,7 @@ def new(
     """Authors: start a unit from a small example that works."""
     from mjcourse.cli.terminal import say
     from mjcourse.files import shown
-    from mjcourse.grading.sync import sync
+    from mjcourse.grading.engine.sync import sync
     from mjcourse.units import find_course
     from mjcourse.units.commands import mjc_command
     from mjcourse.units.scaffold import create_unit
@@ -40,8 +40,8 @@ def sync(
     """Authors: derive starters and hints from solutions."""
     from mjcourse.cli import terminal
     from mjcourse.files import shown
-    from mjcourse.grading.parallel import parallel_map
-    from mjcourse.grading.sync import sync
+    from mjcourse.grading.engine.parallel import parallel_map
+    from mjcourse.grading.engine.sync import sync
     from mjcourse.units.commands import mjc_command
 
     units = _chosen_units(unit_names)
@@ -76,8 +76,8 @@ def audit(
     from mjcourse.classroom.judging import local_pool
     from mjcourse.classroom.judging.audit import audit_grader
     from mjcourse.cli import terminal
-    from mjcourse.grading.audit import Finding, audit
-    from mjcourse.grading.parallel import parallel_map
+    from mjcourse.grading.engine.audit import Finding, audit
+    from mjcourse.grading.engine.parallel import parallel_map
 
     units = _chosen_units(unit_names)
     findings: list[Finding] = []

@@ -65,7 +65,7 @@ def grade(
     from mjcourse.classroom.judging import dask_pool, local_pool
     from mjcourse.classroom.term import open_term
     from mjcourse.cli import class_report, terminal
-    from mjcourse.grading.settings import Settings, variable
+    from mjcourse.grading.engine.settings import Settings, variable
 
     course = _instructors_course(submissions, out)
     units = list(dict.fromkeys(map(course.unit, unit_names)))

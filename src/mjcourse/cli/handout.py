@@ -118,7 +118,7 @@ def submit(
     from mjcourse.classroom.handout.submit import checked_work, write_hand_in
     from mjcourse.cli import reports, terminal
     from mjcourse.files import shown
-    from mjcourse.grading.progress import current_unit
+    from mjcourse.grading.engine.progress import current_unit
     from mjcourse.units import find_course
     from mjcourse.units.commands import mjc_command
 

@@ -24,7 +24,7 @@ _TRIALS = {
         " m = mj.MjModel.from_xml_string(model_xml('pendulum')); mj.mj_step(m, mj.MjData(m))"
     ),
     "numba": "import numba; numba.njit(lambda: 1)()",
-    "mjcourse": "import mjcourse.grading.worker",
+    "mjcourse": "import mjcourse.grading.rpc.worker",
 }
 
 
@@ -81,7 +81,7 @@ def _pinned_version(name: str) -> str:
 
 
 def _switches() -> Reading:
-    from mjcourse.grading.settings import Settings
+    from mjcourse.grading.engine.settings import Settings
 
     settings = Settings.from_environment(default_impl="starter")
     advice = (
@@ -94,8 +94,8 @@ def _course(course: Course | None) -> Iterator[Reading]:
     if course is None:
         yield Reading("course", True, "none here", f"Make one: {mjc_command('init', 'my-course')}")
         return
-    from mjcourse.grading.hints import read_symptoms
-    from mjcourse.grading.settings import Settings
+    from mjcourse.grading.diagnosis.hints import read_symptoms
+    from mjcourse.grading.engine.settings import Settings
 
     for unit in course.units:
         course.prerequisites(unit)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from mjcourse.cli.terminal import say, say_verdict, say_wrapped
 from mjcourse.files import shown
-from mjcourse.grading.progress import Progress
-from mjcourse.grading.results import Outcome, Run
-from mjcourse.grading.settings import DEFAULT_SEED
+from mjcourse.grading.engine.progress import Progress
+from mjcourse.grading.engine.results import Outcome, Run
+from mjcourse.grading.engine.settings import DEFAULT_SEED
 from mjcourse.publishing import Agreement
 from mjcourse.units import Course, Unit
 from mjcourse.units.commands import mjc_command

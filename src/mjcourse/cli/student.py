@@ -10,7 +10,7 @@ import typer
 from mjcourse.cli.options import AsJson, OpenResult, UnitName
 
 if TYPE_CHECKING:
-    from mjcourse.grading.settings import Settings
+    from mjcourse.grading.engine.settings import Settings
     from mjcourse.units import Unit
 
 Impl = Annotated[
@@ -24,7 +24,7 @@ Impl = Annotated[
 def status(as_json: AsJson = False) -> None:
     """Show how far you are, and what comes next."""
     from mjcourse.cli import reports, terminal
-    from mjcourse.grading.progress import progress
+    from mjcourse.grading.engine.progress import progress
     from mjcourse.units import find_course
 
     course = find_course()
@@ -50,8 +50,8 @@ def check(
 ) -> None:
     """Test your code, and explain each failure."""
     from mjcourse.cli import terminal
-    from mjcourse.grading.check import each_save
-    from mjcourse.grading.settings import Settings
+    from mjcourse.grading.engine.check import each_save
+    from mjcourse.grading.engine.settings import Settings
 
     # No test renders or has large matrices, so load no OpenGL and start no pool of threads.
     os.environ.setdefault("MUJOCO_GL", "disable")
@@ -71,8 +71,8 @@ def check(
 def hint(unit_name: UnitName = "", impl: Impl = "", open_it: OpenResult = False) -> None:
     """Give the hints for your last check, and draw its curves."""
     from mjcourse.cli import reports, terminal
-    from mjcourse.grading.check import check, latest_run
-    from mjcourse.grading.settings import Settings
+    from mjcourse.grading.engine.check import check, latest_run
+    from mjcourse.grading.engine.settings import Settings
     from mjcourse.publishing.curves import draw_failures
 
     unit = _chosen_unit(unit_name)
@@ -92,7 +92,7 @@ def hint(unit_name: UnitName = "", impl: Impl = "", open_it: OpenResult = False)
 
 def run(unit_name: UnitName = "") -> None:
     """Run your starter as a script, for experiments of your own."""
-    from mjcourse.grading.script import run_as_script
+    from mjcourse.grading.engine.script import run_as_script
 
     if failure := run_as_script(_chosen_unit(unit_name).starter):
         typer.echo(failure, err=True)
@@ -100,7 +100,7 @@ def run(unit_name: UnitName = "") -> None:
 
 
 def _chosen_unit(name: str) -> Unit:
-    from mjcourse.grading.progress import current_unit
+    from mjcourse.grading.engine.progress import current_unit
     from mjcourse.units.course import find_course, find_unit
 
     return find_unit(name) if name else current_unit(find_course())
@@ -108,7 +108,7 @@ def _chosen_unit(name: str) -> Unit:
 
 def _check_and_report(unit: Unit, settings: Settings, seeds: int, as_json: bool) -> bool:
     from mjcourse.cli import reports, terminal
-    from mjcourse.grading.check import check_seeds
+    from mjcourse.grading.engine.check import check_seeds
 
     runs = check_seeds(unit, settings, seeds)
     last = runs[-1]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from mjcourse.files import fingerprint
-from mjcourse.grading.codec import Codec
+from mjcourse.grading.rpc.codec import Codec
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

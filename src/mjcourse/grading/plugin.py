@@ -9,9 +9,9 @@ import pytest
 
 from mjcourse.errors import InputError
 from mjcourse.files import shown
-from mjcourse.grading.results import Run
-from mjcourse.grading.session import UnitSession
-from mjcourse.grading.settings import DEFAULT_SEED, Settings
+from mjcourse.grading.engine.results import Run
+from mjcourse.grading.engine.session import UnitSession
+from mjcourse.grading.engine.settings import DEFAULT_SEED, Settings
 from mjcourse.units import Course
 from mjcourse.units.commands import mjc_command
 

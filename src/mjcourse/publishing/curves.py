@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure, SubFigure
 
 from mjcourse.display import GREEN, GREY, INK, PURPLE, label_line, use_style
+from mjcourse.grading.engine.results import Run, records_folder
 from mjcourse.grading.failures import Curves
-from mjcourse.grading.results import Run, records_folder
 from mjcourse.units import Unit
 
 _MOST_COLUMNS = 4

@@ -9,9 +9,9 @@ import matplotlib as mpl
 from mjcourse.display import use_style
 from mjcourse.display.pages import templates
 from mjcourse.files import write_text
-from mjcourse.grading.modules import load_module
-from mjcourse.grading.proxy import Connection
-from mjcourse.grading.source import Source
+from mjcourse.grading.engine.modules import load_module
+from mjcourse.grading.rpc.proxy import Connection
+from mjcourse.grading.rpc.source import Source
 from mjcourse.publishing.showcase import Agreement, Showcase
 from mjcourse.units import Course, Unit
 
@@ -46,8 +46,8 @@ def write_demo_page(
 
 
 def _showcase_of_tests(unit: Unit) -> Showcase:
-    from mjcourse.grading.check import check
-    from mjcourse.grading.settings import Settings
+    from mjcourse.grading.engine.check import check
+    from mjcourse.grading.engine.settings import Settings
 
     run = check(unit, Settings(impl="solution"))
     claim = f"The reference against its {len(run.outcomes)} tests"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from mjcourse.errors import InputError
 from mjcourse.files import decode_text
-from mjcourse.grading.source import code_cells
+from mjcourse.grading.rpc.source import code_cells
 
 _DEFINITION = re.compile(r"^(?:def|class) +(\w+).*(?:\n(?![^\s)]).*)*+", re.MULTILINE)
 _PROSE = re.compile(r'"""(?s:.*?)(?:"""|\Z)|#.*')

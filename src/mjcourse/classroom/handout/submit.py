@@ -13,10 +13,10 @@ from pathlib import Path
 from mjcourse.classroom.receipt import RECEIPT, Receipt
 from mjcourse.errors import InputError
 from mjcourse.files import read_text, shown
-from mjcourse.grading.check import check
-from mjcourse.grading.results import Run
-from mjcourse.grading.settings import Settings
-from mjcourse.grading.source import Source
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.results import Run
+from mjcourse.grading.engine.settings import Settings
+from mjcourse.grading.rpc.source import Source
 from mjcourse.units import Unit, starter_state
 from mjcourse.units.manifest import Files, Manifest, sha256, write_files
 from mjcourse.units.package import zipped

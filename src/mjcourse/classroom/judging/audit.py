@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from mjcourse.classroom.judging.exam import Conditions, Exam
 from mjcourse.classroom.judging.pools import Pool
 from mjcourse.classroom.records import Verdict, Work
-from mjcourse.grading.audit import Finding
-from mjcourse.grading.hints import Symptom, read_symptoms
-from mjcourse.grading.mistakes import patched_solutions
-from mjcourse.grading.settings import DEFAULT_SEED, Settings
-from mjcourse.grading.sync import require_solution
+from mjcourse.grading.diagnosis.hints import Symptom, read_symptoms
+from mjcourse.grading.diagnosis.mistakes import patched_solutions
+from mjcourse.grading.engine.audit import Finding
+from mjcourse.grading.engine.settings import DEFAULT_SEED, Settings
+from mjcourse.grading.engine.sync import require_solution
 from mjcourse.units import Unit, derive_starter
 
 

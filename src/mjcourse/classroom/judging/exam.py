@@ -12,8 +12,8 @@ from typing import Any
 from mjcourse.classroom.records import Work, files_from_json, files_to_json
 from mjcourse.errors import InputError
 from mjcourse.files import read_text
-from mjcourse.grading.confinement.limits import DEFAULT_MEMORY_MB
-from mjcourse.grading.proxy import DEFAULT_TIME_LIMIT_S
+from mjcourse.grading.rpc.proxy import DEFAULT_TIME_LIMIT_S
+from mjcourse.grading.sandbox.limits import DEFAULT_MEMORY_MB
 from mjcourse.models import models_folder
 from mjcourse.units import Unit, bundled_course
 

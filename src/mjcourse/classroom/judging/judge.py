@@ -19,12 +19,12 @@ from mjcourse.classroom.records import Verdict, Work
 from mjcourse.errors import InputError
 from mjcourse.files import decode_text
 from mjcourse.grading.authoring import forgetting_new_answers
-from mjcourse.grading.check import check
-from mjcourse.grading.confinement.limits import Confinement
-from mjcourse.grading.confinement.sandbox import why_no_sandbox
-from mjcourse.grading.results import Outcome
-from mjcourse.grading.settings import DEFAULT_SEED, Settings
-from mjcourse.grading.worker import Line
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.results import Outcome
+from mjcourse.grading.engine.settings import DEFAULT_SEED, Settings
+from mjcourse.grading.rpc.worker import Line
+from mjcourse.grading.sandbox.limits import SandboxSpec
+from mjcourse.grading.sandbox.sandbox import why_no_sandbox
 from mjcourse.units import Unit
 
 _ROWS_KEPT = 200
@@ -138,7 +138,7 @@ class Judge:
                 extensions=exam.conditions.extensions,
                 hints=hints,
                 time_limit_s=exam.conditions.time_limit_s,
-                confinement=Confinement(
+                confinement=SandboxSpec(
                     root, files, exam.conditions.memory_mb, not why_no_sandbox(), hidden, exam.user
                 ),
                 only=frozenset(only),

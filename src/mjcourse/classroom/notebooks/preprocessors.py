@@ -16,7 +16,7 @@ from nbgrader.utils import is_grade, is_solution, rmtree
 from mjcourse.classroom.notebooks.source_notebook import EXTENSIONS_ID, SET_UP_ID
 from mjcourse.errors import InputError
 from mjcourse.grading.notebook.unit_tests import NotPassed
-from mjcourse.grading.source import only_runs_tests
+from mjcourse.grading.rpc.source import only_runs_tests
 from mjcourse.units.starters import BEGIN, END
 
 Notebook = NotebookNode

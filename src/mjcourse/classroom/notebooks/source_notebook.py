@@ -10,7 +10,7 @@ from typing import Any
 
 from mjcourse.errors import InputError
 from mjcourse.files import read_text
-from mjcourse.grading.modules import load_module
+from mjcourse.grading.engine.modules import load_module
 from mjcourse.units import Unit, derive_starter
 from mjcourse.units.starters import BEGIN, END
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from mjcourse.classroom.pages.plots import Plot, plots
 from mjcourse.classroom.pages.rendering import render
 from mjcourse.classroom.records import Mark
-from mjcourse.grading.results import Outcome
+from mjcourse.grading.engine.results import Outcome
 from mjcourse.units import Unit
 
 

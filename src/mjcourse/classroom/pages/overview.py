@@ -11,7 +11,7 @@ from urllib.parse import quote
 from mjcourse.classroom.pages.rendering import render
 from mjcourse.classroom.records import Mark, Status, Stray
 from mjcourse.classroom.similarity import MOST_PAIRS, Pair
-from mjcourse.grading.results import Hint, Outcome
+from mjcourse.grading.engine.results import Hint, Outcome
 from mjcourse.units import Unit
 from mjcourse.units.commands import install_command
 

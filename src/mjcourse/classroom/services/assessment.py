@@ -7,7 +7,7 @@ from pathlib import Path
 from mjcourse.classroom.collecting import collect_one
 from mjcourse.classroom.judging import Exam, Pool
 from mjcourse.classroom.records import Verdict, Work
-from mjcourse.grading.results import Outcome
+from mjcourse.grading.engine.results import Outcome
 from mjcourse.units import Unit
 from mjcourse.units.starters import issued_starter, starter_state
 

@@ -11,8 +11,8 @@ from mjcourse.classroom.judging import Conditions, Exam, Pool, local_pool
 from mjcourse.classroom.services.assessment import Assessment, NoVerdictError, assess, explanation
 from mjcourse.classroom.wording import one_line
 from mjcourse.errors import InputError
-from mjcourse.grading.results import Outcome
-from mjcourse.grading.settings import DEFAULT_SEED
+from mjcourse.grading.engine.results import Outcome
+from mjcourse.grading.engine.settings import DEFAULT_SEED
 from mjcourse.units import Course, Unit, find_course
 
 _LONGEST_MESSAGE = 2000  # All the results must fit in one process's environment.

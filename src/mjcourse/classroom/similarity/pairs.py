@@ -19,7 +19,7 @@ from mjcourse.classroom.similarity.prints import (
 )
 from mjcourse.errors import InputError
 from mjcourse.files import decode_text
-from mjcourse.grading.source import Source
+from mjcourse.grading.rpc.source import Source
 
 MOST_PAIRS = 50
 _SHORTEST_REFERENCE = 150  # Hashes: about twenty statements.

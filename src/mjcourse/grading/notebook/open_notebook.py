@@ -8,7 +8,7 @@ from typing import Any
 
 from mjcourse.errors import InputError
 from mjcourse.files import read_text
-from mjcourse.grading.source import Source, only_runs_tests
+from mjcourse.grading.rpc.source import Source, only_runs_tests
 
 
 class OpenNotebook:

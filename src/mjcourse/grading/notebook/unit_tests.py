@@ -8,12 +8,12 @@ from pathlib import Path
 
 from mjcourse.errors import InputError, choose
 from mjcourse.files import fingerprint
-from mjcourse.grading.check import check
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.results import Outcome
+from mjcourse.grading.engine.settings import DEFAULT_SEED, Settings
 from mjcourse.grading.notebook.open_notebook import OpenNotebook
 from mjcourse.grading.notebook.seeds import PrivateSeed, find_seed
-from mjcourse.grading.results import Outcome
-from mjcourse.grading.settings import DEFAULT_SEED, Settings
-from mjcourse.grading.source import Source
+from mjcourse.grading.rpc.source import Source
 from mjcourse.units import Unit
 
 _ONLY_WITH_OTHER_NUMBERS = (

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mjcourse.files import write_text
-from mjcourse.grading.codec import Codec
+from mjcourse.grading.rpc.codec import Codec
 
 FORMAT = 1
 

@@ -11,7 +11,7 @@ from mjcourse.units import Unit
 _PACKAGE = Path(mjcourse.__file__).parent
 _LEFT_OUT = {"classroom", "cli", "publishing", "notebook", "mistakes.py", "audit.py", "sync.py"}
 _ALSO = (
-    "grading/pytest.ini",
+    "grading/engine/pytest.ini",
     "publishing/exercises/answers.py",
     "publishing/exercises/in_page.py",
 )

@@ -19,12 +19,12 @@ import pytest
 from mjcourse.errors import InputError
 from mjcourse.files import write_text
 from mjcourse.grading.authoring import answering_through
-from mjcourse.grading.cells import Listing
-from mjcourse.grading.check import check
-from mjcourse.grading.results import Outcome, Run
-from mjcourse.grading.script import run_as_script
-from mjcourse.grading.settings import Settings
-from mjcourse.grading.source import Source
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.results import Outcome, Run
+from mjcourse.grading.engine.script import run_as_script
+from mjcourse.grading.engine.settings import Settings
+from mjcourse.grading.rpc.cells import Listing
+from mjcourse.grading.rpc.source import Source
 from mjcourse.publishing.exercises.answers import Answers
 from mjcourse.units import Unit
 

@@ -17,9 +17,9 @@ import numpy as np
 def record(folder: Path, answers_file: Path) -> str:
     """Write down what the oracles tell the reference's tests and probes on the default seed."""
     from mjcourse.grading.authoring import answering_through
-    from mjcourse.grading.check import check
-    from mjcourse.grading.mistakes import reference_readings
-    from mjcourse.grading.settings import Settings
+    from mjcourse.grading.diagnosis.mistakes import reference_readings
+    from mjcourse.grading.engine.check import check
+    from mjcourse.grading.engine.settings import Settings
     from mjcourse.publishing.exercises.answers import Answers
     from mjcourse.units import Unit
 
@@ -42,7 +42,7 @@ def replay(folder: Path, solution: Path, packages: Path) -> str:
     sys.meta_path.insert(0, _OnlyThese({*sys.stdlib_module_names, *IMPORT_NAMES, *own_names}))
 
     from mjcourse.files import read_text
-    from mjcourse.grading.proxy import Connection
+    from mjcourse.grading.rpc.proxy import Connection
     from mjcourse.publishing.exercises.in_page import Exercise
 
     exercise, code = Exercise(str(folder)), read_text(solution)

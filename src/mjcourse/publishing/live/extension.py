@@ -13,7 +13,7 @@ from sphinx.environment import BuildEnvironment
 
 import mjcourse
 from mjcourse.errors import InputError, choose
-from mjcourse.grading.modules import load_module
+from mjcourse.grading.engine.modules import load_module
 from mjcourse.publishing import assets
 from mjcourse.publishing.directives import CourseDirective
 from mjcourse.publishing.live.figure import LiveFigure

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mjcourse.errors import InputError, did_you_mean
-from mjcourse.grading.confinement.limits import Confinement
-from mjcourse.grading.proxy import DEFAULT_TIME_LIMIT_S, Mode
-from mjcourse.grading.source import Source
+from mjcourse.grading.rpc.proxy import DEFAULT_TIME_LIMIT_S, Mode
+from mjcourse.grading.rpc.source import Source
+from mjcourse.grading.sandbox.limits import SandboxSpec
 from mjcourse.units import Unit
 
 DEFAULT_SEED = "0"
@@ -30,7 +30,7 @@ class Settings:
     time_limit_s: float = field(
         default_factory=lambda: _parse_time_limit(variable("MJC_TIME_LIMIT"))
     )
-    confinement: Confinement | None = None
+    confinement: SandboxSpec | None = None
     """The grader's limits, for code that is not the user's own."""
     only: frozenset[str] = frozenset()
     """The names of the tests to run. If empty, all."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from mjcourse.grading.results import last_run
-from mjcourse.grading.settings import Settings
+from mjcourse.grading.engine.results import last_run
+from mjcourse.grading.engine.settings import Settings
 from mjcourse.units import Course, Unit, starter_state
 from mjcourse.units.course import unit_containing
 
@@ -26,7 +26,7 @@ def progress(unit: Unit) -> Progress:
         return Progress(unit, "not started")
     run = last_run(unit)
     if not (run and run.complete and run.tested == str(unit.starter) and run.is_current(unit)):
-        from mjcourse.grading.check import check  # pytest is slow to import.
+        from mjcourse.grading.engine.check import check  # pytest is slow to import.
 
         run = check(unit, Settings.from_environment("starter"))
     core = run.tests()

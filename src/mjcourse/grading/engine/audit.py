@@ -6,21 +6,21 @@ from functools import partial
 from typing import Any
 
 from mjcourse.grading.authoring import Mistake
-from mjcourse.grading.check import check
-from mjcourse.grading.hints import Examination, Symptom, read_symptoms
-from mjcourse.grading.mistakes import (
+from mjcourse.grading.diagnosis.hints import ProbeReadings, Symptom, read_symptoms
+from mjcourse.grading.diagnosis.mistakes import (
     hints_are_current,
     load_mistakes,
     patched_solutions,
     reference_readings,
     symptom,
 )
-from mjcourse.grading.parallel import Map
-from mjcourse.grading.proxy import Connection
-from mjcourse.grading.results import Outcome
-from mjcourse.grading.settings import Settings
-from mjcourse.grading.source import Source
-from mjcourse.grading.sync import require_solution
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.parallel import Map
+from mjcourse.grading.engine.results import Outcome
+from mjcourse.grading.engine.settings import Settings
+from mjcourse.grading.engine.sync import require_solution
+from mjcourse.grading.rpc.proxy import Connection
+from mjcourse.grading.rpc.source import Source
 from mjcourse.units import Course, Unit, derive_starter, starter_state
 
 
@@ -39,7 +39,7 @@ def audit(unit: Unit, seeds: int = 1, map_: Map = map) -> Iterator[Finding]:
     yield from map_(partial(_try_reference, unit), range(seeds))
 
     with Connection(unit, Source(unit.solution), "in_process") as connection:
-        hint = Examination(unit, connection.impl).best_hint(read_symptoms(unit))
+        hint = ProbeReadings(unit, connection.impl).best_hint(read_symptoms(unit))
     yield Finding(
         unit.id, "the reference gets no hint", f"it gets {hint.mistake!r}" if hint else ""
     )

@@ -8,7 +8,7 @@ import struct
 import sys
 from pathlib import Path
 
-from mjcourse.grading.confinement.limits import LARGEST_FILE_BYTES, MOST_OPEN_FILES
+from mjcourse.grading.sandbox.limits import LARGEST_FILE_BYTES, MOST_OPEN_FILES
 from mjcourse.models import models_folder
 
 # From Linux's audit.h and its tables of system calls: the architecture, clone, and what is refused:

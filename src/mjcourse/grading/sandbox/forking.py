@@ -12,15 +12,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
-from mjcourse.grading.confinement import sandbox
-from mjcourse.grading.confinement.limits import Confinement
+from mjcourse.grading.sandbox import sandbox
+from mjcourse.grading.sandbox.limits import SandboxSpec
 
-_SERVER = [sys.executable, "-P", "-m", "mjcourse.grading.confinement.fork_server"]
+_SERVER = [sys.executable, "-P", "-m", "mjcourse.grading.sandbox.fork_server"]
 _START_LIMIT_S = 60.0
 _CREDENTIALS = struct.Struct("iII")  # A process, its user and its group.
 
 
-def fork_worker(confinement: Confinement, off_limits: Sequence[str]) -> "ForkedWorker | None":
+def fork_worker(confinement: SandboxSpec, off_limits: Sequence[str]) -> "ForkedWorker | None":
     """None if this system lets no sandbox make namespaces. Each worker then needs a sandbox."""
     command = (*sandbox.bubblewrap(confinement, off_limits, may_divide=True), *_SERVER)
     return _server_for(command, confinement.root).fork()

@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-from mjcourse.grading.cells import Listing
-from mjcourse.grading.explain import explain
-from mjcourse.grading.source import Source
+from mjcourse.grading.diagnosis.explain import explain
+from mjcourse.grading.rpc.cells import Listing
+from mjcourse.grading.rpc.source import Source
 
 
 def run_as_script(path: Path) -> str:

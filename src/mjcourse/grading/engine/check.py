@@ -12,10 +12,10 @@ import pytest
 
 from mjcourse.errors import InputError
 from mjcourse.files import fingerprint
-from mjcourse.grading.hints import read_symptoms
-from mjcourse.grading.results import Run, last_run
-from mjcourse.grading.session import UnitSession
-from mjcourse.grading.settings import Settings
+from mjcourse.grading.diagnosis.hints import read_symptoms
+from mjcourse.grading.engine.results import Run, last_run
+from mjcourse.grading.engine.session import UnitSession
+from mjcourse.grading.engine.settings import Settings
 from mjcourse.units import Unit
 
 _POLL_INTERVAL_S = 0.25

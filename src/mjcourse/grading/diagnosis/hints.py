@@ -15,8 +15,8 @@ import numpy as np
 from mjcourse.errors import InputError
 from mjcourse.files import read_text
 from mjcourse.grading.authoring import Probe
-from mjcourse.grading.modules import load_module
-from mjcourse.grading.results import Hint
+from mjcourse.grading.engine.modules import load_module
+from mjcourse.grading.engine.results import Hint
 from mjcourse.units import Unit
 
 FORMAT = 1
@@ -32,7 +32,7 @@ class Symptom:
     readings: dict[str, Any]
 
 
-class Examination:
+class ProbeReadings:
     """The probes' readings of one implementation, each taken once and only when it is needed."""
 
     def __init__(self, unit: Unit, impl: Any) -> None:

@@ -12,11 +12,11 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from mjcourse.errors import did_you_mean
-from mjcourse.grading.cells import Cell, Listing
-from mjcourse.grading.codec import Codec, Message
-from mjcourse.grading.explain import explain
-from mjcourse.grading.guard import Guard, Refused
-from mjcourse.grading.transcript import Transcript
+from mjcourse.grading.diagnosis.explain import explain
+from mjcourse.grading.rpc.cells import Cell, Listing
+from mjcourse.grading.rpc.codec import Codec, Message
+from mjcourse.grading.rpc.guard import Guard, Refused
+from mjcourse.grading.rpc.transcript import Transcript
 
 _module_numbers = itertools.count()
 _MOST_NOTES = 3

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from mjcourse.errors import InputError
 from mjcourse.files import write_text
-from mjcourse.grading.hints import symptoms_json
-from mjcourse.grading.mistakes import hints_are_current, observe_symptoms
-from mjcourse.grading.parallel import Map
+from mjcourse.grading.diagnosis.hints import symptoms_json
+from mjcourse.grading.diagnosis.mistakes import hints_are_current, observe_symptoms
+from mjcourse.grading.engine.parallel import Map
 from mjcourse.units import Unit, starter_state, write_starter
 
 

@@ -17,7 +17,7 @@ TEST_CLOCK_FACTOR = 24
 
 
 @dataclass(frozen=True)
-class Confinement:
+class SandboxSpec:
     """The terms on which one piece of work runs."""
 
     root: Path

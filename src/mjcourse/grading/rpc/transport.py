@@ -13,14 +13,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any, Protocol
 
-from mjcourse.grading.codec import Message
-from mjcourse.grading.host import Host
+from mjcourse.grading.rpc.codec import Message
+from mjcourse.grading.rpc.host import Host
 
 CallBack = Callable[[Message], Message]
 
-WORKER = [sys.executable, "-P", "-m", "mjcourse.grading.worker"]
+WORKER = [sys.executable, "-P", "-m", "mjcourse.grading.rpc.worker"]
 CHILD_VARIABLES = {
-    "MPLBACKEND": "module://mjcourse.grading.headless",
+    "MPLBACKEND": "module://mjcourse.grading.rpc.headless",
     "OPENBLAS_NUM_THREADS": "1",  # Starting a pool of threads costs more than it saves here.
 }
 GRACE_S = 2.0  # For the child's watchdog to name the line, before the child is killed unheard.

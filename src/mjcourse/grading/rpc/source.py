@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mjcourse.errors import InputError
 from mjcourse.files import read_text, shown
-from mjcourse.grading.cells import Cell
+from mjcourse.grading.rpc.cells import Cell
 
 _MAGIC_LINE = re.compile(r"([ \t]*)(%%?[A-Za-z].*|!.*|[\w.]+\?\??)")
 _PYTHON_CELL_MAGICS = ("%%time", "%%capture")

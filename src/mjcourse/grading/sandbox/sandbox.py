@@ -12,8 +12,8 @@ from functools import cache
 from pathlib import Path
 
 from mjcourse.compiled import kernel_cache
-from mjcourse.grading.confinement.limits import SCRATCH_BYTES, Confinement
-from mjcourse.grading.transport import CHILD_VARIABLES
+from mjcourse.grading.rpc.transport import CHILD_VARIABLES
+from mjcourse.grading.sandbox.limits import SCRATCH_BYTES, SandboxSpec
 from mjcourse.models import models_folder
 
 _PACKAGE = Path(__file__).resolve().parents[2]
@@ -43,7 +43,7 @@ def environment(root: Path) -> dict[str, str]:
 
 
 def bubblewrap(
-    confinement: Confinement, off_limits: Sequence[str], may_divide: bool = False
+    confinement: SandboxSpec, off_limits: Sequence[str], may_divide: bool = False
 ) -> list[str]:
     """The words that go before a command. It sees Python, and a scratch folder, and no more.
 
@@ -81,7 +81,7 @@ def why_no_sandbox() -> str:
         return "bubblewrap is not installed"
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
-        command = [*bubblewrap(Confinement(root), ()), sys.executable, "-c", "import mjcourse"]
+        command = [*bubblewrap(SandboxSpec(root), ()), sys.executable, "-c", "import mjcourse"]
         trial = subprocess.run(
             command, env=environment(root), capture_output=True, text=True, check=False
         )

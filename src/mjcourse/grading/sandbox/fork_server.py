@@ -12,9 +12,9 @@ import socket
 import struct
 from pathlib import Path
 
-from mjcourse.grading import worker
-from mjcourse.grading.confinement import lockdown  # noqa: F401  (Every worker needs it.)
-from mjcourse.grading.confinement.limits import SCRATCH_BYTES
+from mjcourse.grading.rpc import worker
+from mjcourse.grading.sandbox import lockdown  # noqa: F401  (Every worker needs it.)
+from mjcourse.grading.sandbox.limits import SCRATCH_BYTES
 
 # From Linux's sched.h, mount.h and capability.h.
 _NEW_MOUNTS, _NEW_IPC, _NEW_PROCESSES, _NEW_NETWORK = 0x20000, 0x8000000, 0x20000000, 0x40000000

@@ -6,9 +6,9 @@ import signal
 import sys
 import threading
 
-from mjcourse.grading.codec import Message
-from mjcourse.grading.host import Host
-from mjcourse.grading.watchdog import Watchdog
+from mjcourse.grading.rpc.codec import Message
+from mjcourse.grading.rpc.host import Host
+from mjcourse.grading.rpc.watchdog import Watchdog
 
 
 class Line:
@@ -41,7 +41,7 @@ def serve() -> None:
     main_thread = threading.get_ident()
     request = line.exchange({"ready": True})
     if confined := "lock_down" in request:
-        from mjcourse.grading.confinement.lockdown import lock_down
+        from mjcourse.grading.sandbox.lockdown import lock_down
 
         lock_down(**request["lock_down"])  # Before the watchdog: only later threads are bound.
         request = line.exchange({"locked": True})

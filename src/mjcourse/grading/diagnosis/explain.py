@@ -5,8 +5,8 @@ import traceback
 from types import FrameType
 
 from mjcourse.errors import did_you_mean
-from mjcourse.grading.cells import Listing
-from mjcourse.grading.guard import Refused
+from mjcourse.grading.rpc.cells import Listing
+from mjcourse.grading.rpc.guard import Refused
 
 _LONGEST_MESSAGE = 400
 

@@ -9,14 +9,20 @@ import numpy as np
 from mjcourse.errors import InputError
 from mjcourse.files import read_text
 from mjcourse.grading.authoring import Mistake
-from mjcourse.grading.check import check
-from mjcourse.grading.hints import MATCH_TOLERANCE, Examination, Symptom, alike, read_symptoms
-from mjcourse.grading.modules import load_module
-from mjcourse.grading.parallel import Map
-from mjcourse.grading.proxy import Connection
-from mjcourse.grading.results import Hint
-from mjcourse.grading.settings import Settings
-from mjcourse.grading.source import Source
+from mjcourse.grading.diagnosis.hints import (
+    MATCH_TOLERANCE,
+    ProbeReadings,
+    Symptom,
+    alike,
+    read_symptoms,
+)
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.modules import load_module
+from mjcourse.grading.engine.parallel import Map
+from mjcourse.grading.engine.results import Hint
+from mjcourse.grading.engine.settings import Settings
+from mjcourse.grading.rpc.proxy import Connection
+from mjcourse.grading.rpc.source import Source
 from mjcourse.units import Unit
 
 # A reading is kept only if it is so far from the reference's that right code cannot match it.
@@ -108,7 +114,7 @@ def _observe(unit: Unit, reference: dict[str, Any], made: tuple[Mistake, str]) -
 
 def _readings(unit: Unit, text: str) -> dict[str, Any]:
     with Connection(unit, Source(unit.solution, text), "in_process") as connection:
-        examination = Examination(unit, connection.impl)
+        examination = ProbeReadings(unit, connection.impl)
         return {name: examination.reading(name) for name in examination.probes}
 
 

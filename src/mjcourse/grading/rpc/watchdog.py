@@ -10,8 +10,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mjcourse.grading.codec import Message
-from mjcourse.grading.confinement.limits import CALL_CLOCK_FACTOR
+from mjcourse.grading.rpc.codec import Message
+from mjcourse.grading.sandbox.limits import CALL_CLOCK_FACTOR
 
 _WATCH_INTERVAL_S = 0.05
 

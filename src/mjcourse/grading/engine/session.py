@@ -13,12 +13,12 @@ import pytest
 
 from mjcourse.errors import InputError
 from mjcourse.files import shown
+from mjcourse.grading.diagnosis.hints import ProbeReadings, read_symptoms
+from mjcourse.grading.engine.results import Hint, Outcome, Run, run_fingerprint, save_run
+from mjcourse.grading.engine.settings import Settings
 from mjcourse.grading.failures import Fault, FaultKind, Malformed, Mismatch
-from mjcourse.grading.hints import Examination, read_symptoms
-from mjcourse.grading.proxy import CallLog, Connection
-from mjcourse.grading.results import Hint, Outcome, Run, run_fingerprint, save_run
-from mjcourse.grading.settings import Settings
-from mjcourse.grading.transport import StartFailure
+from mjcourse.grading.rpc.proxy import CallLog, Connection
+from mjcourse.grading.rpc.transport import StartFailure
 from mjcourse.units import Unit
 from mjcourse.units.commands import mjc_command
 from mjcourse.units.course import unit_containing
@@ -29,7 +29,7 @@ def seeded_rng(seed: str, test_name: str) -> np.random.Generator:
     return np.random.default_rng(list(hashlib.sha256(f"{seed}/{test_name}".encode()).digest()))
 
 
-class Bench:
+class UnitRunner:
     """One unit's code under test, and what has been learnt about it."""
 
     def __init__(self, unit: Unit, settings: Settings) -> None:
@@ -48,7 +48,7 @@ class Bench:
             fingerprint=run_fingerprint(unit, source.path),
         )
 
-    def judge(self, item: pytest.Function, error: BaseException | None) -> Outcome:
+    def record_outcome(self, item: pytest.Function, error: BaseException | None) -> Outcome:
         """Record how a test went, given what it raised."""
         log, self.connection.log = self.connection.log, CallLog()
         marker = item.get_closest_marker("points")
@@ -80,8 +80,8 @@ class Bench:
         return self._examination.best_hint(suspects) if suspects else None
 
     @cached_property
-    def _examination(self) -> Examination:
-        return Examination(self.unit, self.connection.impl)
+    def _examination(self) -> ProbeReadings:
+        return ProbeReadings(self.unit, self.connection.impl)
 
 
 class UnitSession:
@@ -91,15 +91,15 @@ class UnitSession:
         self.settings = settings
         self.runs: dict[Unit, Run] = {}
         self._units: dict[Path, Unit | None] = {}
-        self._bench: Bench | None = None
+        self._runner: UnitRunner | None = None
 
     @pytest.fixture
     def impl(self, request: pytest.FixtureRequest) -> Any:
         """The code under test. Its functions can be called, with plain data."""
-        if self._bench is None:
+        if self._runner is None:
             pytest.fail(f"{request.path} uses `impl`, but is not in a unit.", pytrace=False)
-        self._bench.connection.log = CallLog()
-        return self._bench.connection.impl
+        self._runner.connection.log = CallLog()
+        return self._runner.connection.impl
 
     @pytest.fixture
     def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
@@ -129,34 +129,34 @@ class UnitSession:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         unit = self._unit_of(item)
-        if self._bench and self._bench.unit != unit:
-            self._clear_bench()
-        if unit and not self._bench:
+        if self._runner and self._runner.unit != unit:
+            self._close_runner()
+        if unit and not self._runner:
             try:
-                self._bench = Bench(unit, self.settings)
+                self._runner = UnitRunner(unit, self.settings)
             except InputError as error:
                 pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
-            self._bench.run = self.runs.setdefault(unit, self._bench.run)
+            self._runner.run = self.runs.setdefault(unit, self._runner.run)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Generator[None, object, object]:
-        if self._bench is None:
+        if self._runner is None:
             return (yield)
         try:
             result = yield
         except (Exception, pytest.fail.Exception) as error:
-            outcome = self._bench.judge(pyfuncitem, error)
-            authors_bug = self._bench.run.is_reference and not isinstance(error, AssertionError)
+            outcome = self._runner.record_outcome(pyfuncitem, error)
+            authors_bug = self._runner.run.is_reference and not isinstance(error, AssertionError)
             if authors_bug or self.settings.mode == "debugger":
                 raise
         else:
-            if printed := self._bench.judge(pyfuncitem, None).printed:
+            if printed := self._runner.record_outcome(pyfuncitem, None).printed:
                 print(printed)  # pytest shows it under -s.
             return result
-        pytest.fail(_failure_text(outcome, self._bench.run), pytrace=False)
+        pytest.fail(_failure_text(outcome, self._runner.run), pytrace=False)
 
     def pytest_sessionfinish(self) -> None:
-        self._clear_bench()
+        self._close_runner()
         for unit, run in self.runs.items():
             self.record(unit, run)
 
@@ -165,10 +165,10 @@ class UnitSession:
         if not run.is_reference and self.settings.text is None:
             save_run(unit, run)
 
-    def _clear_bench(self) -> None:
-        if self._bench:
-            self._bench.connection.close()
-            self._bench = None
+    def _close_runner(self) -> None:
+        if self._runner:
+            self._runner.connection.close()
+            self._runner = None
 
     def _unit_of(self, item: pytest.Item) -> Unit | None:
         folder = item.path.parent

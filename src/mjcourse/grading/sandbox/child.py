@@ -15,11 +15,8 @@ from typing import Any
 
 import psutil
 
-from mjcourse.grading.codec import Message
-from mjcourse.grading.confinement import limits, sandbox
-from mjcourse.grading.confinement.forking import fork_worker
-from mjcourse.grading.confinement.limits import Confinement
-from mjcourse.grading.transport import (
+from mjcourse.grading.rpc.codec import Message
+from mjcourse.grading.rpc.transport import (
     GRACE_S,
     WORKER,
     CallBack,
@@ -27,17 +24,20 @@ from mjcourse.grading.transport import (
     Process,
     StartFailure,
 )
+from mjcourse.grading.sandbox import limits, sandbox
+from mjcourse.grading.sandbox.forking import fork_worker
+from mjcourse.grading.sandbox.limits import SandboxSpec
 
 _WATCH_INTERVAL_S = 0.2
 _MOST_PROCESSES = 4  # The code's own, and the launchers that bubblewrap or Windows put before it.
 
 
-class ConfinedChild(ChildProcess):
+class SandboxedChild(ChildProcess):
     clock_factor = limits.CALL_CLOCK_FACTOR
     longest_reply_bytes = limits.LONGEST_REPLY_BYTES
 
     def __init__(
-        self, call_back: CallBack, confinement: Confinement, off_limits: Sequence[str]
+        self, call_back: CallBack, confinement: SandboxSpec, off_limits: Sequence[str]
     ) -> None:
         self._confinement = confinement
         self._off_limits = off_limits

@@ -9,12 +9,12 @@ from typing import Any, Literal, Self
 
 from mjcourse.errors import InputError
 from mjcourse.files import shown
-from mjcourse.grading.codec import Codec, Message
-from mjcourse.grading.confinement.limits import TEST_CLOCK_FACTOR, Confinement
 from mjcourse.grading.failures import Fault
-from mjcourse.grading.source import Source
-from mjcourse.grading.transcript import Transcript
-from mjcourse.grading.transport import ChildProcess, InProcess, Transport
+from mjcourse.grading.rpc.codec import Codec, Message
+from mjcourse.grading.rpc.source import Source
+from mjcourse.grading.rpc.transcript import Transcript
+from mjcourse.grading.rpc.transport import ChildProcess, InProcess, Transport
+from mjcourse.grading.sandbox.limits import TEST_CLOCK_FACTOR, SandboxSpec
 from mjcourse.units import Unit
 
 Mode = Literal["child", "in_process", "debugger"]
@@ -49,7 +49,7 @@ class Connection:
         source: Source,
         mode: Mode = "child",
         time_limit_s: float = DEFAULT_TIME_LIMIT_S,
-        confinement: Confinement | None = None,
+        confinement: SandboxSpec | None = None,
     ) -> None:
         self._confinement = confinement
         self._unit = unit
@@ -101,9 +101,9 @@ class Connection:
 
     def _start(self) -> Transport:
         if self._confinement:
-            from mjcourse.grading.confinement.child import ConfinedChild  # Slow to import.
+            from mjcourse.grading.sandbox.child import SandboxedChild  # Slow to import.
 
-            return ConfinedChild(self._call_back, self._confinement, self._unit.off_limits)
+            return SandboxedChild(self._call_back, self._confinement, self._unit.off_limits)
         if self._mode == "child":
             return ChildProcess(self._call_back, self._unit.root)
         return InProcess(self._call_back, debugging=self._mode == "debugger")

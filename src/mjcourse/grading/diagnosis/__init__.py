@@ -1,0 +1,1 @@
+"""Explain an exception, and recognise a known mistake by its behaviour."""

@@ -1,0 +1,1 @@
+"""Run a unit's tests with pytest, and record the results."""

@@ -1,0 +1,1 @@
+"""Call the code under test, in a child process or in this one."""
