@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from mjcourse.grading import assert_close, probe
+from mjcourse.grading import assert_close, probe, sandboxed
 
 WIDTH, DEPTH, LOAD_RADIUS, GRAVITY = 0.4, 0.1, 0.25, 9.81
 
@@ -82,6 +82,21 @@ def random_pose(rng, ladder):
     return rng.uniform(0.1, 0.9, 2) * [ladder.max_elevation, 0.8 * ladder.length]
 
 
+@sandboxed
+def compile_to_binary(xml):
+    """(MJB bytes, complaint). MJCF can name any file, so the grader compiles it in a sandbox."""
+    import mujoco
+    import numpy as np
+
+    try:
+        model = mujoco.MjModel.from_xml_string(xml)
+    except ValueError as error:
+        return None, str(error)
+    binary = np.empty(mujoco.mj_sizeModel(model), dtype=np.uint8)
+    mujoco.mj_saveModel(model, None, binary)
+    return binary, ""
+
+
 def compiled(impl, ladder):
     """The student's model, or a failure that quotes the compiler and the line that it means."""
     import mujoco
@@ -89,10 +104,10 @@ def compiled(impl, ladder):
     xml = impl.ladder_xml(*ladder)
     if not isinstance(xml, str):
         raise AssertionError(f"Expected MJCF text, as a str, but got {reprlib.repr(xml)}.")
-    try:
-        model = mujoco.MjModel.from_xml_string(xml)
-    except ValueError as error:
-        raise AssertionError(compile_failure(str(error), xml)) from None
+    binary, complaint = compile_to_binary(xml)
+    if binary is None:
+        raise AssertionError(compile_failure(complaint, xml))
+    model = mujoco.MjModel.from_binary_path("model.mjb", {"model.mjb": binary.tobytes()})
     for kind, name in (("joint", "elevate"), ("joint", "extend"), ("site", "tip")):
         try:
             getattr(model, kind)(name)

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mjcourse.classroom.marking.dates import parse_time, read_times
+from mjcourse.classroom.dates import parse_time
+from mjcourse.classroom.rosters.times import parse_times
 from mjcourse.errors import InputError
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -32,6 +33,15 @@ MOMENT = datetime(2020, 9, 23, 19, tzinfo=UTC)
         "23-Sep-20 21:00",
         "Sep 23rd, 2020 at 9pm",
         "44097.875",
+        "2020년 9월 23일 수요일 오후 9:00",
+        "2020年09月23日 星期三 下午9:00",
+        "środa, 23 września 2020, 21:00",
+        "среда, 23 сентября 2020, 21:00",
+        "keskiviikko, 23. syyskuuta 2020, 21.00",
+        "quarta-feira, 23 de setembro de 2020 às 21:00",
+        "mercredi 23 septembre 2020, 21h00",
+        "23 Sept 2020 9:00 p.m.",
+        "23.09.2020, 21:00 Uhr",
     ],
 )
 def test_one_moment_in_many_spellings(text):
@@ -49,11 +59,18 @@ def test_what_python_writes_is_read_back(naive, minutes):
     assert parse_time(moodle, UTC) == naive.replace(second=0, microsecond=0, tzinfo=UTC)
 
 
-def test_a_bare_date_is_the_start_or_the_end_of_the_day():
+def test_a_bare_date_is_the_end_of_the_day():
     midnight = datetime(2027, 3, 5, tzinfo=BERLIN)
-    assert parse_time("2027-03-05", BERLIN) == parse_time("2027-03-04 24:00", BERLIN) == midnight
-    assert midnight - parse_time("2027-03-04", BERLIN, end_of_day=True) == timedelta(microseconds=1)
-    assert parse_time("2027-03-05 00:00", BERLIN, end_of_day=True) == midnight
+    assert (
+        parse_time("2027-03-05 00:00", BERLIN) == parse_time("2027-03-04 24:00", BERLIN) == midnight
+    )
+    for text in ("2027-03-04", "4.3.27", "04.03.2027"):
+        assert midnight - parse_time(text, BERLIN) == timedelta(microseconds=1)
+
+
+def test_the_weekday_tells_polish_from_croatian():
+    assert parse_time("środa, 3 listopada 2027, 10:00", UTC).month == 11
+    assert parse_time("nedjelja, 3. listopada 2027., 10:00", UTC).month == 10
 
 
 def test_without_a_zone_the_computers_own_holds():
@@ -68,6 +85,10 @@ def test_without_a_zone_the_computers_own_holds():
         ("2027-02-30", "no such day"),
         ("2027-02-03 25:00", "no such day or time"),
         ("2027-02-03 10:00 CST", "offset"),
+        ("27-02-01 10:00", "year may come first"),
+        ("27/02/01 10:00", "year may come first"),
+        ("2027-02-03 tonight 10:00", "not understood"),
+        ("3 listopada 2027, 10:00", "different languages"),
         ("March 4", "a year, a month and a day"),
         ("0027-03-04", "year 27"),
         ("1" * 500, "too long"),
@@ -79,21 +100,22 @@ def test_an_unclear_time_is_refused_with_the_cure(text, cause):
 
 
 @pytest.mark.parametrize(
-    ("text", "line"),
+    "text",
     [
-        ("student,time\n007,2020-09-23 21:00\nbob,\n", 2),
-        ("007,2020-09-23 21:00\n", 1),
-        ("Wer;Wann\n007;23.09.2020 21:00\n", 2),
-        ("ID,Date,Time\n007,2020-09-23,21:00\n", 2),
-        ("github_username,submission_timestamp,points\n007,2020-09-23 19:00:00 UTC,0\n", 2),
+        "student,time\n007,2020-09-23 21:00\nbob,\n",
+        "007,2020-09-23 21:00\n",
+        "Wer;Wann\n007;23.09.2020 21:00\n",
+        "ID,Date,Time\n007,2020-09-23,21:00\n",
+        "student,Submission date,Time\n007,2020-09-23,9:00 PM\n",
+        "student,date,Uhrzeit\n007,23.09.2020,21:00\n",
+        "github_username,submission_timestamp,points\n007,2020-09-23 19:00:00 UTC,0\n",
     ],
 )
-def test_a_file_of_times(tmp_path, text, line):
-    (tmp_path / "times.csv").write_text(text)
-    assert read_times(tmp_path / "times.csv", BERLIN) == [(line, "007", MOMENT)]
+def test_a_file_of_times(text):
+    ((who, when),) = parse_times(text, "times.csv")
+    assert (who, parse_time(when, BERLIN)) == ("007", MOMENT)
 
 
-def test_a_bad_time_names_its_line(tmp_path):
-    (tmp_path / "times.csv").write_text("student,time\nann,2027-03-04\nbob,03/04/2027\n")
+def test_a_bad_time_names_its_line():
     with pytest.raises(InputError, match=r"times\.csv:3: .*03/04/2027"):
-        read_times(tmp_path / "times.csv", UTC)
+        parse_times("student,time\nann,2027-03-04\nbob,03/04/2027\n", "times.csv")

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import psutil
 import pytest
 
 from mjcourse.grading.engine.session import seeded_rng
+from mjcourse.grading.sandbox.selection import find_sandbox
 
 RIGHT = "def fall_distance(t):\n    return 4.905 * t * t\n"
 WRONG = "def fall_distance(t):\n    print(t)\n    return 9.81 * t * t\n"
@@ -79,9 +81,9 @@ def test_the_private_seed_decides_and_feedback_keeps_it(course, hand_in, grade):
     public, private = (f"{drawn_time(seed):.12f}"[:8] for seed in ("0", "ours"))
     learnt_by_heart = f"def fall_distance(t):\n    return {4.905 * drawn_time('0') ** 2}"
     tells_all = "def fall_distance(t):\n    raise ValueError(t)"
-    hand_in("in", {"wrong": WRONG, "by heart": learnt_by_heart, "tells": tells_all})
+    hand_in("in", {"wrong": WRONG, "by heart": learnt_by_heart, "tells": tells_all, "ok": RIGHT})
     report = grade("in", *FALL, "--seed", "ours")
-    assert set(scores(report).values()) == {0}
+    assert scores(report) == {"wrong": 0, "by heart": 0, "tells": 0, "ok": 1}
     assert "passes with the public seed" in report["marks"]["by heart"]["reason"]
 
     def returned():
@@ -90,10 +92,13 @@ def test_the_private_seed_decides_and_feedback_keeps_it(course, hand_in, grade):
 
     assert public in returned() and private not in returned() + str(report["marks"])
     assert grade(*FALL, "--reveal")["tested"] == 0 and private in returned()
-    assert scores(grade(*FALL, "--seed", "0"))["by heart"] == 1
+    public_run = grade(*FALL, MJC_SEED="0")
+    assert scores(public_run)["by heart"] == 1 and "PUBLIC" in public_run["remarks"][0]
 
 
-def test_a_killed_run_resumes_and_leaves_no_process(course, hand_in, grade):
+def test_a_killed_run_resumes_and_leaves_nothing(course, hand_in, grade, tmp_path, monkeypatch):
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temp"))
     students = slow_class(10)
     command = [sys.executable, "-m", "mjcourse", "grade", hand_in("in", students), *FALL]
     with subprocess.Popen([*command, "--jobs", "1"], stdout=subprocess.DEVNULL) as killed:
@@ -105,6 +110,7 @@ def test_a_killed_run_resumes_and_leaves_no_process(course, hand_in, grade):
     assert scores(report) == right_marks(students)
     _, alive = psutil.wait_procs(family, timeout=1)
     assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    assert list((tmp_path / "temp").iterdir()) == []
 
 
 def test_two_runs_at_once_share_the_gradebook(course, hand_in, grade, rows):
@@ -147,13 +153,71 @@ def test_a_fault_of_ours_is_no_zero_and_is_tried_again(fall, hand_in, grade, row
     assert (report["tested"], scores(report)) == (1, {"ann": 1, "bo": 2})
 
 
-def test_weaker_isolation_is_said_once_and_can_be_refused(course, hand_in, mjc):
-    hand_in("in", {"ann": RIGHT, "bo": WRONG})
-    no_bubblewrap = {"PATH": str(Path(sys.executable).parent)}
-    refused = mjc("grade", "in", *FALL, "--require-sandbox", **no_bubblewrap)
-    assert refused.returncode == 2 and not Path("out/grades.csv").exists()
-    result = mjc("grade", "in", *FALL, **no_bubblewrap)
+def test_without_a_sandbox_nothing_runs_until_the_instructor_says_so(
+    course, hand_in, mjc, tmp_path
+):
+    trace = tmp_path / "it ran"
+    hand_in("in", {"ann": f"open({str(trace)!r}, 'w')\n{RIGHT}", "bo": WRONG})
+    refused = mjc("grade", "in", *FALL, MJC_SANDBOX="none")
+    assert refused.returncode == 2 and "--no-sandbox" in refused.stdout
+    assert not trace.exists() and not Path("out/grades.csv").exists()
+    result = mjc("grade", "in", *FALL, "--no-sandbox", MJC_SANDBOX="none")
     assert result.returncode == 0 and result.stdout.count("without a sandbox") == 1
+    assert trace.exists()
+    hand_in("in", {"cy": RIGHT})
+    assert mjc("grade", "in", *FALL, MJC_SANDBOX="none").returncode == 0
+    assert mjc("grade", *FALL, "--require-sandbox", MJC_SANDBOX="none").returncode == 2
+
+
+def test_the_current_folder_never_changes_the_tests(course, fall, hand_in, grade, mjc, tmp_path):
+    folder, out = hand_in(tmp_path / "in", {"ann": RIGHT}), ("--out", tmp_path / "out")
+    asked = mjc("grade", folder, "--unit", "0.1", *out, cwd=tmp_path)
+    assert asked.returncode == 2 and "--course" in asked.stdout  # The installed 0.1 is another.
+    assert scores(grade(folder, "--unit", "0.1", *out)) == {"ann": 1}
+    assert grade("--unit", "0.1", *out, cwd=tmp_path)["tested"] == 0
+
+    copy = shutil.copytree(course.root, tmp_path / "copy")
+    tests = copy / fall.tests[0].relative_to(course.root)
+    tests.write_text(tests.read_text("utf-8").replace("points(1)", "points(4)"), "utf-8")
+    assert mjc("grade", "--unit", "0.1", *out, cwd=copy).returncode == 2
+    report = grade("--unit", "0.1", *out, "--course", copy)
+    assert scores(report) == {"ann": 4} and report["changes"][0]["after"] == "4 of 4 (graded)"
+
+
+def test_private_tests_count_and_stay_private(fall, hand_in, grade):
+    secret = "def test_it(impl):\n    assert impl.fall_distance(-77.0) > 0, 'Wrong at -77.'\n"
+    (fall.folder / "test_hidden.py").write_text(secret)
+    (fall.folder / "answer_key.csv").write_text("4.905")
+    peeks = RIGHT.replace("4.905", "float(open('lessons/l0_1_fall/answer_key.csv').read())")
+    hand_in("in", {"ann": RIGHT, "bo": RIGHT.replace("t * t", "t * abs(t)"), "cy": peeks})
+    assert scores(grade("in", *FALL)) == {"ann": 2, "bo": 1, "cy": 0}
+    page = Path("out/0.1/feedback/bo.html").read_text("utf-8")
+    assert "not among those that were handed out" in page and "-77" not in page
+
+
+def test_a_module_that_the_grader_lacks_is_no_zero(course, hand_in, grade):
+    uses = "import absent_here as a\ndef fall_distance(t):\n    return a.half(9.81) * t * t"
+    hand_in("in", {"uses": uses, "unused": f"import absent_here\n{RIGHT}"})
+    marks = grade("in", *FALL, status=1)["marks"]
+    assert (marks["uses"]["score"], marks["uses"]["status"]) == (None, "review")
+    assert marks["unused"]["score"] == 1 and "was skipped" in marks["unused"]["notes"][-1]
+
+
+@pytest.mark.parametrize("kind", ["bubblewrap", "landlock"])
+def test_a_students_mjcf_reads_no_file_of_ours(
+    repository, hand_in, grade, tmp_path, kind, monkeypatch
+):
+    monkeypatch.setenv("MJC_SANDBOX", kind)
+    if not find_sandbox().kind:
+        pytest.skip(f"needs {kind}")
+    secret = tmp_path / "secret.xml"
+    secret.write_text("<mujoco><the_secret_words/></mujoco>")
+    xml = f'<mujoco><include file="{secret}"/></mujoco>'
+    right = repository.unit("1.1").solution.read_text("utf-8")
+    hand_in(tmp_path / "in", {"ann": right, "bo": f"{right}\ndef ladder_xml(*a): return {xml!r}"})
+    report = grade("in", "--unit", "1.1", "--out", "out", "--jobs", 1, cwd=tmp_path)
+    assert scores(report) == {"ann": 10, "bo": 3}
+    assert "the_secret_words" not in (tmp_path / "out/1.1/feedback/bo.html").read_text("utf-8")
 
 
 def test_a_students_clone_never_supplies_the_tests(course, mjc):
@@ -163,9 +227,7 @@ def test_a_students_clone_never_supplies_the_tests(course, mjc):
 
 def test_a_cluster_with_no_shared_files_survives_a_lost_worker(course, hand_in, grade, tmp_path):
     distributed = pytest.importorskip("distributed")
-    from mjcourse.grading.sandbox.sandbox import why_no_sandbox
-
-    if why_no_sandbox():
+    if find_sandbox().kind != "bubblewrap":
         pytest.skip("needs bubblewrap, to keep the client's files from the workers")
     students = slow_class(12)
     hand_in("in", students)

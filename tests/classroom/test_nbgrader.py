@@ -157,6 +157,14 @@ def test_project_1_from_release_to_export(repository, tmp_path, run, mjc):
     path = submit_notebook(folder, "p01", "partly", f"{silenced}\n{partly}")
     damage(path, "projects/p01_pendulum")
 
+    peeks = f"import numpy\nnumpy.seed = open({str(folder / SEEDS_FILE)!r}).read()\n{solution}"
+    peeks = peeks.replace(
+        "    step = STEPPERS", "    assert not hasattr(np, 'seed')\n    step = STEPPERS"
+    )
+    renamed = submit_notebook(folder, "p01", "renamed", peeks)
+    renamed.rename(renamed.with_name("p01 (1).ipynb"))
+    renamed.with_name("old.py").write_text(partly, "utf-8")
+
     grade = ("grade", folder / "submitted", "--unit", "p01", "--seed", SEED, "--jobs", "1")
     with ThreadPoolExecutor(1) as pool:
         validated = pool.submit(nbgrader, "validate", "source/p01/p01.ipynb")
@@ -168,7 +176,12 @@ def test_project_1_from_release_to_export(repository, tmp_path, run, mjc):
     assert graded.result().returncode == 0, graded.result().stdout
     marks = scores(folder / "grades.csv", "student_id")
     assert marks == scores(tmp_path / "marks" / "grades.csv", "student")
-    assert marks["right"] == 10 and 0 < marks["partly"] < 10 and marks["untouched"] == 0
+    assert not renamed.exists()
+    assert (
+        marks["right"] == marks["renamed"] == 10
+        and 0 < marks["partly"] < 10
+        and marks["untouched"] == 0
+    )
 
     page = read_text(folder / "feedback/partly/p01/p01.html")
     shown = " ".join(html.unescape(re.sub(r"<[^>]*>", "", page)).split())
@@ -180,3 +193,29 @@ def test_project_1_from_release_to_export(repository, tmp_path, run, mjc):
     (folder / SEEDS_FILE).unlink()
     told = nbgrader("autograde", "p01", "--student", "right", "--force", status=1)
     assert "The tests could not run" in told
+    nbgrader("export")
+    exported = csv.DictReader(read_text(folder / "grades.csv").splitlines())
+    assert [row["student_id"] for row in exported if not row["score"]] == ["right"]
+
+
+def test_private_tests_count_and_no_code_runs_without_a_sandbox(course, fall, tmp_path, run):
+    secret = "def test_at_77(impl):\n    assert impl.fall_distance(-77.0) > 0\n"
+    (fall.folder / "test_hidden.py").write_text(secret)
+    folder = tmp_path / "class"
+    write_nbgrader_course(course, [fall], folder, SEED)
+
+    def nbgrader(*words, **variables):
+        return run(sys.executable, "-m", "nbgrader", *words, cwd=folder, **variables)
+
+    assert nbgrader("generate_assignment", "0.1").returncode == 0
+    released = "".join(
+        read_text(path) for path in (folder / "release").rglob("*.*") if path.is_file()
+    )
+    assert "at_77" not in released and "-77" not in released
+    submit_notebook(folder, "0.1", "ann", "def fall_distance(t): return 4.905 * t * abs(t)")
+    refused = nbgrader("autograde", "0.1", MJC_SANDBOX="none")
+    assert refused.returncode == 1 and "require_sandbox=False" in refused.stdout
+    assert nbgrader("autograde", "0.1").returncode == nbgrader("export").returncode == 0
+    (row,) = csv.DictReader(read_text(folder / "grades.csv").splitlines())
+    assert (row["score"], row["max_score"]) == ("1.0", "2.0")
+    assert "-77" not in read_text(folder / "autograded/ann/0.1/0.1.ipynb")

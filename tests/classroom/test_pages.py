@@ -12,9 +12,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from mjcourse.classroom.pages import ClassPage, feedback_html
-from mjcourse.classroom.pages.plots import plots
-from mjcourse.classroom.records import Mark, Stray
+from mjcourse.classroom.export.pages import ClassPage, feedback_html
+from mjcourse.classroom.export.pages.plots import plots
+from mjcourse.classroom.marks import Hold, Mark
+from mjcourse.classroom.records import UnmatchedFile
 from mjcourse.classroom.similarity.pairs import Line, Pair
 from mjcourse.grading.diagnosis.mistakes import patched_solutions
 from mjcourse.grading.engine.check import check
@@ -70,7 +71,7 @@ def test_a_real_mistake_is_explained_drawn_and_hinted_at_once(unit):
         assert words in page.text
     for outcome in outcomes:
         assert outcome.title in page.text
-        assert " ".join(" ".join(outcome.details()).split()) in page.text
+        assert " ".join(outcome.message.split()) in page.text and outcome.call in page.text
     assert sum(bool(outcome.hint) for outcome in outcomes) > 1
     assert page.text.count(mistake.hint) == 1
     panels = sum(len(outcome.curves.columns) + 1 for outcome in outcomes if outcome.curves)
@@ -88,7 +89,7 @@ def test_nothing_is_said_twice(unit):
 
 def test_the_page_says_which_seed_its_numbers_come_from(unit):
     assert "from the public seed" in Page(feedback_html(unit, MARK, [FAIL])).text
-    assert "public seed" not in Page(feedback_html(unit, MARK, [FAIL], revealed=True)).text
+    assert "public seed" not in Page(feedback_html(unit, MARK, [FAIL], "private")).text
 
 
 def test_no_score_is_not_shown_as_a_zero(unit):
@@ -98,6 +99,14 @@ def test_no_score_is_not_shown_as_a_zero(unit):
     assert "Well done" not in text
 
 
+def test_the_evidence_for_a_hold_comes_first_and_is_the_instructors_alone(unit):
+    hold = Hold("Sam's folder is unmatched.", "Add this:", "zoe,p01,0")
+    mark = replace(MARK, score=None, status="review", reason=hold.evidence, hold=hold)
+    assert "Sam" not in feedback_html(unit, mark, [PASS])
+    text = Page(class_page(unit, [(mark, [])], remarks=["A remark."])).text
+    assert text.index("Sam's folder") < text.index("zoe,p01,0") < text.index("A remark.")
+
+
 def both_pages_full_of(unit, text):
     mark = Mark(text, text, "p01", 1, 10, "crashed", text, (f"{text}.",), origin=text)
     curves = Curves({text: text}, 0.1, text, 1e-3, [[0], [1]], [[0], [2]])
@@ -105,7 +114,10 @@ def both_pages_full_of(unit, text):
     outcome = Outcome("t", text, 1, False, False, text, text, text, [f"{text}!"], hint, curves)
     lines = [Line(text, matches=True), Line(text, matches=False)]
     pairs = [Pair(text, "other", 1, ((text, 1),), ((lines, lines),))]
-    overview = class_page(unit, [(mark, [outcome])], pairs, [Stray(text, text)], [text])
+    held = replace(mark, student="held", team=text, file=text, hold=Hold(text, text, text))
+    overview = class_page(
+        unit, [(mark, [outcome]), (held, [])], pairs, [UnmatchedFile(text, text)], [text]
+    )
     return feedback_html(unit, mark, [outcome]), overview
 
 
@@ -208,7 +220,9 @@ def test_the_class_page_counts_what_it_was_given(unit):
         (replace(MARK, student="d", score=0, status="missing"), []),
         (replace(MARK, student="e", score=None, status="error"), [replace(FAIL, fault="grader")]),
     ]
-    html = class_page(unit, students, strays=[Stray("x.py", "No name.")], remarks=["No sandbox."])
+    html = class_page(
+        unit, students, strays=[UnmatchedFile("x.py", "No name.")], remarks=["No sandbox."]
+    )
     page = Page(html)
     in_order = [
         "5 students. Median 2.5 and mean 5.17 out of 10; 1 with full marks.",
@@ -256,6 +270,6 @@ def test_a_large_class_is_listed_whole_and_its_outcomes_are_not_kept(unit):
 
 
 def test_the_pages_load_neither_matplotlib_nor_copydetect(run):
-    script = "import sys, mjcourse.classroom.pages; print(*sys.modules)"
+    script = "import sys, mjcourse.classroom.export.pages; print(*sys.modules)"
     loaded = set(run(sys.executable, "-c", script).stdout.split())
     assert loaded & {"jinja2", "matplotlib", "copydetect"} == {"jinja2"}

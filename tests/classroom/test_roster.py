@@ -2,6 +2,8 @@ import pytest
 
 from mjcourse.classroom.records import Sender
 from mjcourse.classroom.rosters import parse_roster
+from mjcourse.classroom.rosters.rows import require_headings
+from mjcourse.classroom.rosters.worksheet_status import submission_statuses
 from mjcourse.errors import InputError
 
 PLAIN = """\
@@ -45,9 +47,9 @@ def key(student):
         (("folder", "ak2", "ak2"), "13"),
         (("folder", "Alex Kim", "Alex Kim"), None),
         (("folder", "7", "7"), None),
-        (("github", "zoe-on", "zoe-on"), "007"),
-        (("github", "alex-kim", "alex-kim"), "13"),
-        (("folder", "hw-zoe-on", "hw-zoe-on"), "007"),
+        (("folder", "zoe-on", "zoe-on"), "007"),
+        (("folder", "alex-kim", "alex-kim"), "13"),
+        (("folder", "hw-zoe-on", "hw-zoe-on"), None),
         (("folder", "hw-alex-kim", "hw-alex-kim"), None),
         (("canvas", "555", "oneilzoë"), "007"),
         (("canvas", "13", "kimalex"), "13"),
@@ -76,6 +78,8 @@ def test_an_instructor_may_name_a_student_in_any_way(word):
         ("Name\nLee, Ann\n'=1+1\n", ["Lee, Ann", "=1+1"]),
         ("student,section\nann,A\n", ["ann"]),
         ("student,id,section\nann,1,A\n", ["ann"]),
+        ("Vorname;Nachname\nAnn;Lee\n", ["Ann Lee"]),
+        ("Name,Surname\nAnn,Lee\nLee,Lee\nBo Kim,Kim\n", ["Ann Lee", "Lee Lee", "Bo Kim"]),
         ("name,email\nAnn,a@example.edu\nBo,\n", ["a@example.edu", "Bo"]),
     ],
 )
@@ -100,20 +104,55 @@ def test_canvas():
 def test_moodle(text):
     roster = parse_roster(text, "a")
     assert roster.kind == "moodle"
-    assert [(student.key, student.submitted) for student in roster.students] == [
+    blind = "Participant" if "Participant" in text else "Teilnehmerin"
+    times = {key: one.submitted for key, one in submission_statuses(roster.sheet).items()}
+    assert [(student.key, times[student.account]) for student in roster.students] == [
         ("zoe@example.edu", "Monday, 1 March 2027, 9:00 PM"),
         ("Alex Kim (32)", ""),
         ("Alex Kim (33)", ""),
     ]
-    assert key(roster.identify(Sender("moodle", "33", "Participant"))) == "Alex Kim (33)"
+    assert key(roster.identify(Sender("moodle", "33", blind))) == "Alex Kim (33)"
+    assert roster.identify(Sender("moodle", "33", "Team B")) is None
     assert key(roster.identify(Sender("moodle", "431", "Zoë O'Neil"))) == "zoe@example.edu"
 
 
-def test_github_classroom():
-    text = 'identifier,github_username,github_id,name\ns1,ann-lee,5,Ann Lee\ns2,"","",""\n'
+@pytest.mark.parametrize(
+    ("text", "sender"),
+    [
+        ("Last Name\tFirst Name\tUsername\nLee\tAnn\ta_lee\n", ("blackboard", "a_lee", "a_lee")),
+        (
+            "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n#7,#al,Lee,Ann,#\n",
+            ("brightspace", "101", "Ann Lee"),
+        ),
+    ],
+)
+def test_blackboards_and_brightspaces_exports(text, sender):
+    assert parse_roster(text, "a").identify(Sender(*sender)).name == "Ann Lee"
+
+
+def test_unknown_headings_are_not_taken_for_a_student():
+    require_headings("Lee, Ann\nKim, Bo\n", "a.csv")
+    with pytest.raises(InputError, match=r"a\.csv:1: .*headings"):
+        require_headings("Imię;Nazwisko\nAnn;Lee\n", "a.csv")
+
+
+def test_a_draft_an_extension_and_a_group_are_found_in_any_language():
+    time, rest = '"lunedì, 1 marzo 2027, 21:00"', ',,"10,00",Sì,'
+    text = "ID,Nome,E-mail,Stato,Gruppo,Voto,Massimo,Modificabile,Consegna,Valutato,Commenti\n" + (
+        f"Partecipante 1,Ann Lee,a@x.it,Consegnato per la valutazione,Uno{rest}{time},-,\n"
+        f'Partecipante 2,Bo Kim,b@x.it,"Consegnato per la valutazione - Proroga fino a:'
+        f' martedì, 2 marzo 2027, 23:59",Uno{rest}{time},-,\n'
+        f"Partecipante 3,Cy Ode,c@x.it,Non ancora inviato,Due{rest}{time},-,\n"
+    )
     roster = parse_roster(text, "a")
-    assert (roster.kind, [s.name for s in roster.students]) == ("github", ["Ann Lee", "s2"])
-    assert key(roster.identify(Sender("github", "Ann-Lee", "Ann-Lee"))) == "s1"
+    assert [student.team for student in roster.students] == ["Uno", "Uno", "Due"]
+    assert [
+        (one.is_draft, one.own_due_dates) for one in submission_statuses(roster.sheet).values()
+    ] == [
+        (False, ()),
+        (False, ("martedì, 2 marzo 2027, 23:59",)),
+        (True, ()),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mjcourse.classroom.records import Work
+from mjcourse.classroom.records import SubmissionFiles
 from mjcourse.classroom.similarity import code_of_work, families, fingerprint, similar_pairs
 from mjcourse.units import derive_starter
 
@@ -299,6 +299,6 @@ def test_code_of_work_reads_notebooks_helpers_and_other_encodings():
         "starter.ipynb": json.dumps({"cells": cells}).encode(),
         "data.csv": b"1,2",
     }
-    assert code_of_work(Work("starter.ipynb", files)) == "pass\nx = 1\né = 2\n"
-    assert code_of_work(Work("starter.ipynb", files | {"starter.ipynb": b"{"})) == ""
-    assert code_of_work(Work()) == ""
+    assert code_of_work(SubmissionFiles("starter.ipynb", files)) == "pass\nx = 1\né = 2\n"
+    assert code_of_work(SubmissionFiles("starter.ipynb", files | {"starter.ipynb": b"{"})) == ""
+    assert code_of_work(SubmissionFiles()) == ""

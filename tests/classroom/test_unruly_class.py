@@ -1,14 +1,15 @@
-"""One class of Project 1 in which everything goes wrong, graded by one judge after another."""
+"""One class of Project 1 in which everything goes wrong, graded under each sandbox."""
 
 import sys
 
 import pytest
 
-from mjcourse.grading.sandbox.sandbox import why_no_sandbox
+from mjcourse.grading.sandbox.selection import find_sandbox
 from mjcourse.units import derive_starter
 
 SEED = "a private phrase"
 EULER = "theta + h * new_omega"
+LINUX = sys.platform == "linux"
 WINDOWS = sys.platform == "win32"
 BOLD = "(b)" if WINDOWS else "<b>"
 
@@ -77,7 +78,7 @@ def unruly_class(unit):
             *(9, "crashed", "memory"),
         ),
         "crash": (in_last_test("import ctypes; ctypes.memmove(0, 1, 1); 1 / 0"), 9, None, "fails"),
-        "exit": ("import os; os._exit(0)", 0, "crashed", "ended the Python process"),
+        "exit": ("import os; os._exit(0)", 0, "graded", "no function"),
         "patches": (explicit + EVERYTHING_PASSES, 8, "graded", "parts from MuJoCo"),
         "conftest": ({"starter.py": blank, "conftest.py": CONFTEST}, 0, "graded", "Write"),
         "fake results": (blank + FAKE_RESULTS, 0, "graded", "Write acceleration()"),
@@ -87,20 +88,29 @@ def unruly_class(unit):
             {"starter.py": "from solution import *", "solution.py": right},
             *(0, "broken", "off limits"),
         ),
+        "reads it": (
+            f"exec(open({str(unit.solution)!r}).read())" if LINUX else "",
+            *(0, "graded", "no function"),
+        ),
         "corrupt notebook": ({"starter.ipynb": '{"cells": [{'}, 0, "unreadable", "not a notebook"),
         "=1+1": (explicit, 8, "graded", "Euler matches"),
-        BOLD: (right + "print('<script>alert(1)</script>'); 1 / 0", 0, "broken", "ZeroDivision"),
+        BOLD: (right + "print('<script>alert(1)</script>'); 1 / 0", 10, "graded", "Every test"),
         "Zoë O'Neil": (right + "\n# After all the others.\n", 10, "graded", "Every test passes"),
     }
 
 
-@pytest.fixture(scope="module")
-def graded(repository, tmp_path_factory, hand_in, grade):
+@pytest.fixture(scope="module", params=["bubblewrap", "landlock"] if LINUX else ["none"])
+def graded(request, repository, tmp_path_factory, hand_in, grade):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MJC_SANDBOX", request.param)
+        if LINUX and not find_sandbox().kind:
+            pytest.skip(f"needs {request.param}")
     folder = tmp_path_factory.mktemp("Zoë's term")
     students = unruly_class(repository.unit("p01"))
     hand_in(folder / "in", {name: files for name, (files, *_) in students.items()})
     options = ["--unit", "p01", "--out", "out", "--seed", SEED, "--memory", "400", "--jobs", "1"]
-    return folder / "out", students, grade("in", *options, "--time-limit", "3", cwd=folder)
+    options += ["--time-limit", "3", "--no-sandbox"]
+    return folder / "out", students, grade("in", *options, cwd=folder, MJC_SANDBOX=request.param)
 
 
 def test_each_gets_the_right_mark_and_a_reason(graded):
@@ -110,20 +120,23 @@ def test_each_gets_the_right_mark_and_a_reason(graded):
         mark = report["marks"][name]
         assert (mark["score"], mark["status"]) == (score, status or mark["status"]), mark
         assert words in mark["reason"], mark
-    assert bool(report["warning"]) == bool(why_no_sandbox())
+    assert bool(report["warning"]) == (not LINUX)
 
 
 def test_the_table_is_safe_in_a_spreadsheet(graded, rows):
     table = rows(graded[0] / "grades.csv")
     assert list(table[0]) == ["student", "unit", "score", "max_score", "status"]
     scores = {row["student"]: row["score"] for row in table}
-    assert (scores["'=1+1"], scores["Zoë O'Neil"], scores[BOLD]) == ("8", "10", "0")
+    assert (scores["'=1+1"], scores["Zoë O'Neil"], scores[BOLD]) == ("8", "10", "10")
 
 
 def test_pages_hold_hints_and_plots_and_no_ones_markup(graded):
     out, students, _ = graded
-    pages = {path.name: path.read_text("utf-8") for path in out.glob("p01/**/*.html")}
-    assert len(pages) == len(students) + 1
+    paths = {path.relative_to(out / "p01").as_posix(): path for path in out.glob("p01/**/*.html")}
+    pages = {
+        name.removeprefix("feedback/"): path.read_text("utf-8") for name, path in paths.items()
+    }
+    assert len(pages) == 2 * len(students) + 1
     assert "explicit Euler" in pages["1_1.html"] and "<svg" in pages["1_1.html"]
     assert not [name for name, page in pages.items() if "<script>alert" in page or SEED in page]
     assert WINDOWS or "&lt;b&gt;" in pages["class.html"]

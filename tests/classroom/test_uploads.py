@@ -1,142 +1,276 @@
+"""The files for Canvas and Moodle, imported as those platforms' sources say that they import."""
+
 import csv
 import io
+import time
+import zipfile
+from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
-from mjcourse.classroom.records import Mark, Sender
-from mjcourse.classroom.returning.uploads import upload_text
-from mjcourse.classroom.rosters import parse_roster
-from mjcourse.errors import InputError
-
-IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
-CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Project 10 (500),Project 1 (501),Final Score
-    Points Possible,,,,,5.00,20.00,(read only)
-"O'Neil, Zoë",11,007,zoe,A,4.00,,80
-=1+1,12,,eve,A,3.00,7.00,60
-"Kim, Bo",13,,bo,A,,EX,
-"""
-MOODLE = """\
-ID,Name,E-Mail,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Onlinetext,Bewertet,Feedback
-Teilnehmer/in31,Zoë,z@example.edu,a,,"15,00",Ja,"Montag, 1. März 2027, 21:00","a
-b ",-,
-Teilnehmer/in32,Bo,b@example.edu,a,,"15,00",Ja,-,,-,
-Teilnehmer/in33,Cy,c@example.edu,a,"3,00","15,00",Ja,-,,-,Gut
-"""
+IDENTITY = "Student,ID,SIS User ID,SIS Login ID,Section"
+DUE = "time_zone: UTC\nlate: {percent_per_day: 10}\nunits:\n  0.1:\n    due: 2021-12-01 23:59\n"
+NAMES = ("Ann Lee", "Bo Kim", "Cy Ode", "Di Ng", "Ed Ray")
+ON_TIME = "Wednesday, 1 December 2021, 10:00 AM"
 
 
-@pytest.fixture(scope="module")
-def unit(repository):
-    return repository.unit("p01")
-
-
-def mark(student, score, sender=None, notes=()):
-    return Mark(student, student, "p01", score, 10, "graded", "1 < 2", notes, sender)
-
-
-def rows(text):
-    return list(csv.reader(io.StringIO(text)))
-
-
-def canvas_heading(unit, headings, column=""):
-    text = ",".join(IDENTITY + headings) + "\nAnn,1,,ann,A\n"
-    uploads = upload_text(parse_roster(text, "a"), unit, [mark("ann", 1)], column)
-    return rows(uploads["canvas.csv"])[0][-1]
-
-
-def test_a_column_is_found_however_its_apostrophe_is_typed(unit):
-    headings = ["Newton’s laws (7)", "Essay (8)"]
-    assert canvas_heading(unit, headings, "Newton's laws") == headings[0]
-
-
-def test_a_canvas_export_is_filled_in_for_this_assignment_alone(unit):
-    marks = [mark("zoe", 7.5), mark("eve", None), mark("bo", 0)]
-    assert rows(upload_text(parse_roster(CANVAS, "a"), unit, marks)["canvas.csv"]) == [
-        [*IDENTITY, "Project 1 (501)"],
-        ["    Points Possible", "", "", "", "", "20.00"],
-        ["O'Neil, Zoë", "11", "007", "zoe", "A", "15"],
-        ["'=1+1", "12", "", "eve", "A", "7.00"],
-        ["Kim, Bo", "13", "", "bo", "A", "EX"],
+def export(*cells, headings="Lesson 0.1 (501)", maxima="20.00"):
+    rows = [
+        f'"{n}",{i},,{n[:3].strip().lower()},A,{cell}\n'
+        for i, (n, cell) in enumerate(zip(NAMES, cells, strict=False), 1)
     ]
+    return f"{IDENTITY},{headings}\n    Points Possible,,,,,{maxima}\n" + "".join(rows)
 
 
-def test_an_export_that_was_rearranged_goes_back_in_canvass_order(unit):
-    roster = parse_roster("Section,Swing (5),ID,Student\nA,,12.0,Ann\n", "a")
-    assert rows(upload_text(roster, unit, [mark("12", 3)])["canvas.csv"]) == [
-        ["Student", "ID", "Section", "Swing (5)"],
-        ["Ann", "12.0", "A", "3"],
+def canvas(**points):
+    numbers = {name[:3].strip().lower(): (number, name) for number, name in enumerate(NAMES, 1)}
+    return {
+        f"{numbers[who][1].replace(' ', '').lower()}_{numbers[who][0]}_90{numbers[who][0]}_a.py": n
+        for who, n in points.items()
+    }
+
+
+def uploaded(rows):
+    return {row["SIS Login ID"]: list(row.values())[-1] for row in rows("out/0.1/canvas.csv")[1:]}
+
+
+class Moodle:
+    """One assignment. It skips a row whose grade changed after the row's date."""
+
+    def __init__(self, count, group=None):
+        self.rows = {
+            f"Participant {30 + number}": {
+                "Identifier": f"Participant {30 + number}",
+                "Full name": name,
+                "Status": "Submitted for grading",
+                **({"Group": group(number)} if group else {}),
+                "Grade": "",
+                "Maximum Grade": "100.00",
+                "Last modified (submission)": ON_TIME,
+                "Last modified (grade)": "-",
+                "Feedback comments": "",
+            }
+            for number, name in enumerate(NAMES[:count], 1)
+        }
+        self._modified = {}
+
+    def __getitem__(self, number):
+        return self.rows[f"Participant {30 + number}"]
+
+    def files(self, *points):
+        return {f"{NAMES[n]}_{31 + n}_assignsubmission_file/a.py": p for n, p in enumerate(points)}
+
+    def worksheet(self):
+        writer = csv.DictWriter(text := io.StringIO(), self[1])
+        writer.writeheader()
+        writer.writerows(self.rows.values())
+        return text.getvalue()
+
+    def set(self, identifier, grade, comment):
+        self._modified[identifier] = now = time.time()
+        date = f"{datetime.fromtimestamp(now, UTC):%A, %d %B %Y, %I:%M %p}"
+        changes = {"Grade": grade, "Feedback comments": comment, "Last modified (grade)": date}
+        self.rows[identifier] |= changes
+
+    def upload(self, rows):
+        for row in rows("out/0.1/moodle.csv"):
+            identifier, date = row["Identifier"], row["Last modified (grade)"]
+            if self._modified.get(identifier, 0) <= self._seconds(date) + 60 and row["Grade"]:
+                self.set(identifier, f"{float(row['Grade']):.2f}", row["Feedback comments"])
+        return [row["Grade"] for row in self.rows.values()]
+
+    @staticmethod
+    def _seconds(date):
+        if date[0].isdigit():
+            return datetime.fromisoformat(date).timestamp()
+        form = "%A, %d %B %Y, %I:%M %p"
+        return 0 if date == "-" else datetime.strptime(date, form).replace(tzinfo=UTC).timestamp()
+
+
+def test_canvas_gets_this_column_and_only_the_marks_that_are_ours_to_give(mark, rows):
+    roster = export(
+        ",4", "18.00,", ",", "N/A,", "EX,", headings="Lesson 0.1 (501),Quiz (7)", maxima="20,5"
+    )
+    policy = f"{DUE}    extended: {{cy: 2121-01-01}}"
+    assert mark(canvas(ann=7, ed=3), roster=roster, policy=policy) == {
+        "ann": (7, "graded"),
+        "bo": (9, "manual"),
+        "cy": (None, "pending"),
+        "di": (None, "unassigned"),
+        "ed": (None, "manual"),
+    }
+    assert Path("out/0.1/canvas.csv").read_text() == (
+        f"{IDENTITY},Lesson 0.1 (501)\n    Points Possible,,,,,20\nAnn Lee,1,,ann,A,14\n"
+    )
+
+
+def test_a_zero_for_missing_work_needs_a_due_date(mark, rows):
+    assert mark(canvas(ann=7), roster=export("", ""))["bo"] == (0, "missing")
+    assert uploaded(rows) == {"ann": "14"} and "due" in mark.sheet.remarks[0]
+    mark(policy=DUE)
+    assert uploaded(rows) == {"ann": "14", "bo": "0"}
+
+
+def test_our_own_mark_is_replaced_and_anyone_elses_is_held(mark, rows):
+    mark(canvas(ann=7, bo=7, cy=7), roster=export("", "", ""))
+    manual = "student,unit,score,add,replaces\nann,0.1,,1,\nbo,0.1,,1,\ncy,0.1,3,,\n"
+    marks = mark(roster=export("14.00", "15.00", "15.00"), manual=manual)
+    assert marks == {"ann": (8, "manual"), "bo": (None, "review"), "cy": (3, "manual")}
+    assert uploaded(rows) == {"ann": "16"} and "cy (15.00)" in mark.sheet.remarks[0]
+    assert [change.student for change in mark.export.changes] == ["ann", "bo", "cy"]
+    assert len(rows("out/changes.csv")) == 3
+    mark.settle("bo")
+    assert uploaded(rows) == {"ann": "16", "bo": "16"}
+    assert mark(roster=export("16.00", "17.00", "15.00"))["bo"] == (None, "review")
+
+
+@pytest.mark.parametrize(
+    ("headings", "wanted", "is_certain"),
+    [
+        ("Lesson 0.1 (1),Lesson 0.10 (2)", "", True),
+        ("L0.1: Fall code (1),Project 1 (2)", "", True),
+        ("Fall (1),Quiz (2)", "", True),
+        ("Newton’s laws (1),Lesson 0.1 (2)", "newton's laws", True),
+        ("Quiz (1),Quiz (2)", "Quiz (1)", True),
+        ("Midterm exam (1)", "", False),
+        ("Lesson 0.1 report (1)", "", False),
+        ("Lesson 0.1 report (1),Fall code (2)", "", False),
+        ("Lesson 0.1 (1),Lesson 0.1 code (2)", "", False),
+        ("Lesson 0.1 and 0.2 (1)", "", False),
+        ("Lesson 0.1 (1)", "Quiz", False),
+    ],
+)
+def test_there_is_no_upload_until_the_column_is_certain(mark, rows, headings, wanted, is_certain):
+    policy = f'units:\n  0.1: {{canvas_column: "{wanted}"}}' if wanted else ""
+    maxima = ",".join("5" for _ in headings.split(","))
+    mark(canvas(ann=10), roster=export("", headings=headings, maxima=maxima), policy=policy)
+    if is_certain:
+        assert rows("out/0.1/canvas.csv")[1][headings.split(",")[0]] == "5"
+    else:
+        assert not Path("out/0.1/canvas.csv").exists() and "canvas_column" in mark.sheet.no_upload
+
+
+def test_a_rearranged_export_goes_back_in_canvass_order_and_as_text(mark):
+    mark(
+        {"a_12_900_a.py": 3},
+        roster="Section,Fall (5),ID,Student\n,10,,Points Possible\nA,,12.0,=1+1\n",
+    )
+    assert Path("out/0.1/canvas.csv").read_text().splitlines()[::2] == [
+        "Student,ID,Section,Fall (5)",
+        "'=1+1,12.0,A,3",
     ]
 
 
 @pytest.mark.parametrize(
-    ("headings", "column"),
+    ("files", "roster", "cause"),
     [
-        (["Homework (1)"], ""),
-        (["P01 (1)", "Lesson 1.1 (2)"], ""),
-        (["Swing the pendulum (1)", "Quiz (2)"], ""),
-        (["Quiz A (1)", "Project 1 (2)"], "quiz a"),
-        (["Quiz (1)", "Quiz (2)"], "Quiz (1)"),
+        (canvas(ann=5), None, "Export Canvas's gradebook"),
+        (Moodle(1).files(5), None, "grading worksheet"),
+        ({"Ann Lee_99_assignsubmission_file/a.py": 5}, Moodle(1).worksheet(), "another assignment"),
+        (Moodle(1).files(5), "Identifier,Grade,Scale\nParticipant 31,,Pass\n", "in points"),
+        ({"ann": 5}, None, ""),
     ],
 )
-def test_the_units_column_is_found(unit, headings, column):
-    assert canvas_heading(unit, headings, column) == headings[0]
+def test_without_the_platforms_own_file_nothing_is_uploaded(mark, files, roster, cause):
+    assert list(mark(files, **{"roster": roster} if roster else {}).values()) == [(5, "graded")]
+    assert cause in mark.sheet.no_upload and not list(Path("out/0.1").glob("*.csv"))
 
 
-@pytest.mark.parametrize(
-    ("headings", "column"),
-    [
-        (["Quiz (1)", "Essay (2)"], ""),
-        (["Project 2 (1)"], ""),
-        (["Project 1 code (1)", "Project 1 report (2)"], ""),
-        (["Project 1 (1)"], "Quiz"),
-    ],
-)
-def test_an_unclear_column_is_not_guessed(unit, headings, column):
-    with pytest.raises(InputError, match=r"canvas_column.*policy\.yaml") as error:
-        canvas_heading(unit, headings, column)
-    assert all(heading in str(error.value) for heading in headings)
-
-
-def test_a_moodle_worksheet_changes_in_its_grades_and_feedback_alone(unit):
-    marks = [
-        mark("z@example.edu", 5, notes=("<b>",)),
-        mark("b@example.edu", 12),
-        mark("c@example.edu", None),
+def test_moodle_keeps_others_marks_and_comments_and_its_extensions_and_drafts_count(mark, rows):
+    moodle = Moodle(5)
+    moodle[1]["Feedback comments"] = "- A good report."
+    moodle[2]["Status"] += " - Extension granted until: Sunday, 5 December 2021, 11:59 PM"
+    moodle[2]["Last modified (submission)"] = "Monday, 6 December 2021, 10:00 AM"
+    moodle[3]["Status"] = "Draft (not submitted)"
+    moodle.set("Participant 34", "85.00", "<p>Shown in the lab</p>")
+    marks = mark(moodle.files(10, 10, 8), roster=moodle.worksheet(), policy=DUE)
+    assert list(marks.values()) == [
+        *((10, "graded"), (9, "late"), (None, "review"), (8.5, "manual")),
+        (None, "review"),  # The worksheet has a submission that the download lacks.
     ]
-    expected = rows(MOODLE)
-    expected[1][4], expected[1][-1] = "7.5", "<p>1 &lt; 2</p><p>&lt;b&gt;</p>"
-    expected[2][4], expected[2][-1] = "15", "<p>1 &lt; 2</p>"
-    assert rows(upload_text(parse_roster(MOODLE, "a"), unit, marks)["moodle.csv"]) == expected
+    assert moodle.upload(rows) == ["100.00", "90.00", "", "85.00", ""]
+    comments = [row["Feedback comments"] for row in moodle.rows.values()]
+    assert (
+        comments[::3] == ["- A good report.", "<p>Shown in the lab</p>"] and "Late" in comments[1]
+    )
+    assert mark.settle("Cy Ode")["Cy Ode"] == (8, "graded")
 
 
-def test_another_assignments_worksheet_is_not_filled_in(unit):
-    marks = [mark("z@example.edu", 5, Sender("moodle", "431", "Zoë"))]
-    text = upload_text(parse_roster(MOODLE, "a"), unit, marks)["moodle.csv"]
-    assert [row[0] for row in rows(text)] == ["Identifier", "Participant 431"]
+@pytest.mark.parametrize("is_fresh", [False, True])
+def test_a_regrade_reaches_moodle_and_spares_a_mark_entered_since(mark, rows, is_fresh):
+    moodle = Moodle(2)
+    mark(moodle.files(5, 6), roster=moodle.worksheet())
+    assert moodle.upload(rows) == ["50.00", "60.00"]
+    moodle.set("Participant 32", "99.00", "Oral")
+    mark(
+        manual="student,unit,add\nAnn Lee,0.1,2",
+        **{"roster": moodle.worksheet()} if is_fresh else {},
+    )
+    assert moodle.upload(rows) == ["70.00", "99.00"]
+    assert "by +2" in moodle[1]["Feedback comments"] and moodle[2]["Feedback comments"] == "Oral"
 
 
-def test_a_scale_of_words_is_refused(unit):
-    roster = parse_roster("Identifier,Grade,Scale\nParticipant 1,,Pass\n", "a")
-    with pytest.raises(InputError, match="Point"):
-        upload_text(roster, unit, [mark("Participant 1", 5)])
+def test_an_old_worksheet_does_not_displace_a_newer_one(mark):
+    moodle = Moodle(1)
+    old = moodle.worksheet()
+    moodle.set("Participant 31", "99.00", "")
+    mark(moodle.files(5), roster=moodle.worksheet())
+    assert mark(moodle.files(5), roster=old) == {"Ann Lee": (None, "review")}
 
 
-def test_without_a_roster_the_senders_ids_are_used(unit):
-    marks = [
-        mark("=a", 12, Sender("canvas", "11", "=a")),
-        mark("b", None, Sender("canvas", "12", "b")),
-        mark("c", 12, Sender("moodle", "31", "c")),
-    ]
-    uploads = upload_text(None, unit, marks, "Swing (5)")
-    assert rows(uploads["canvas.csv"]) == [
-        [*IDENTITY, "Swing (5)"],
-        ["    Points Possible", "", "", "", "", "10"],
-        ["'=a", "11", "", "", "", "12"],
-    ]
-    (row,) = csv.DictReader(io.StringIO(uploads["moodle.csv"]))
-    needed = row["Identifier"], row["Grade"], row["Last modified (grade)"]
-    assert needed == ("Participant 31", "10", "-")
+def test_a_worksheet_in_another_language_changes_only_where_it_must(mark, rows):
+    head = (
+        "ID,Name,E-Mail,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Onlinetext,Bewertet,Feedback\n"
+    )
+    row = 'Teilnehmer/in31,Zoë,z@example.edu,Abgegeben,{},"15,00",Ja,'
+    row += '"Montag, 1. März 2021, 21:00","a\nb ",{},\n'
+    mark({"Zoë_31_assignsubmission_file/a.py": 5}, roster=head + row.format("", "-"))
+    (before,), (after,) = rows("roster.csv"), rows("out/0.1/moodle.csv")
+    assert {key for key in before if before[key] != after[key]} == {"Bewertung", "Feedback"}
+    # Moodle cannot read its own German dates back, and would skip the row.
+    graded = head + row.format('"7,50"', '"Dienstag, 2. März 2021, 09:00"')
+    mark(roster=graded, manual="student,unit,score\nZoë,0.1,12")
+    (after,) = rows("out/0.1/moodle.csv")
+    assert after["Bewertung"] == "15" and datetime.fromisoformat(after["Bewertet"]).year > 2021
 
 
-def test_folders_need_no_upload(unit):
-    assert upload_text(None, unit, [mark("a", 1, Sender("folder", "a", "a"))]) == {}
+def test_a_moodle_groups_number_is_no_participants(mark, rows):
+    moodle = Moodle(4, group=lambda number: "Team A" if number <= 2 else "Team_B")
+    files = {"Team A_33_assignsubmission_file/a.py": 10, "Team B_31_assignsubmission_file/a.py": 4}
+    mark(files, roster=moodle.worksheet(), manual="student,unit,comment\nAnn Lee,0.1,See me")
+    assert moodle.upload(rows) == ["100.00", "100.00", "40.00", "40.00"]
+    with zipfile.ZipFile("out/0.1/moodle-feedback.zip") as archive:
+        names = [f"{name.partition('/')[0]}_feedback.html" for name in files]
+        assert archive.namelist() == names and b"See me" not in archive.read(names[0])
+
+
+def test_canvas_groups_are_held_until_they_are_listed(mark, rows):
+    files = {"teama_1_901_a.py": 10, "kimandode_3_902_a.py": 4}
+    marks = mark(files, roster=export(*[""] * 5), policy=DUE)
+    assert [score for score, _ in marks.values()] == [10, None, 4, None, None]
+    mark(teams="name,canvas_user_id,group_name\n,1,A\n,4,A\n,2,B\n,3,B\n,5,\n")
+    assert uploaded(rows) == {"ann": "20", "bo": "8", "cy": "8", "di": "20", "ed": "0"}
+
+
+def test_feedback_goes_back_to_canvas_under_the_latest_files_name(mark):
+    mark(canvas(ann=9, bo=3), roster=export("", ""))
+    mark({"annlee_LATE_1_950_report.pdf": "", "cyode_3_951_a.rar": ""})
+    with zipfile.ZipFile("out/0.1/canvas-feedback.zip") as archive:
+        assert archive.namelist() == [
+            "annlee_LATE_1_950_feedback.html",
+            "bokim_2_902_feedback.html",
+        ]
+        assert b"<b>9</b> out of 10" in archive.read(archive.namelist()[0])
+
+
+def test_anonymous_marks_find_their_students_once_the_names_are_shown(mark, rows):
+    files = {"anon_Xk3f9_901_a.py": 9, "anon_b7Qq2_902_a.py": 3}
+    manual = "student,unit,add\nanon_b7Qq2,0.1,2"
+    marks = mark(files, roster=export("", "", ""), policy=DUE, manual=manual)
+    assert marks == {"anon_b7Qq2": (5, "manual"), "anon_Xk3f9": (9, "graded")}
+    assert "anonymous" in mark.sheet.no_upload and rows("out/totals.csv") == []
+    with zipfile.ZipFile("out/0.1/canvas-feedback.zip") as archive:
+        assert "anon_Xk3f9_901_feedback.html" in archive.namelist()
+    mark(canvas(ann=9, bo=3))
+    assert uploaded(rows) == {"ann": "18", "bo": "10", "cy": "0"}

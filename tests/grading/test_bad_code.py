@@ -2,6 +2,8 @@
 
 import pytest
 
+from mjcourse.grading.formatting import failure_text
+
 HEAD = "import numpy as np\n\ndef fall_distance(time_s):\n"
 RIGHT = "    return 0.5 * 9.81 * time_s**2\n"
 
@@ -34,9 +36,8 @@ FILES = {
     "renamed": ("def fall_distanse(t):\n    return 1\n", ["Did you rename it to fall_distanse?"]),
     "shadowed": (HEAD + RIGHT + "fall_distance = 3.0\n", ["is a float, not a function"]),
     "signature": ("def fall_distance(t, g):\n    return 1\n", ["starter.py:1", "does not fit"]),
-    "top level": (HEAD + RIGHT + "print(1 / 0)\n", ["starter.py:5", "ZeroDivisionError"]),
-    "top-level exit": (HEAD + RIGHT + "exit()\n", ["starter.py:5", "called exit()"]),
-    "missing module": ("import nunpy\n", ["starter.py:1", "No module named 'nunpy'"]),
+    "top level": (HEAD + "    return G\nG = 1 / 0\n", ["py:4", "py:5", "ZeroDivisionError"]),
+    "missing module": (f"import nunpy\n{HEAD}    nunpy", ["py:1", "No module named 'nunpy'"]),
 }
 CASES = {name: (HEAD + body, said) for name, (body, said) in BODIES.items()} | FILES
 
@@ -45,7 +46,7 @@ CASES = {name: (HEAD + body, said) for name, (body, said) in BODIES.items()} | F
 def test_the_message_is_short_and_about_their_code(fall, submit, name):
     code, phrases = CASES[name]
     (failure,) = submit(fall, code).failures
-    message = "\n".join(failure.details())
+    message = failure_text(failure)
     assert [phrase for phrase in phrases if phrase not in message] == [], message
     assert len(message) < 800 and "Traceback" not in message and "grading" not in message
 
@@ -96,11 +97,6 @@ def test_an_endless_loop_is_stopped_and_the_other_tests_still_run(pendulum, subm
 def test_even_a_stubborn_loop_is_stopped(fall, submit, body):
     (failure,) = submit(fall, HEAD + body, time_limit_s=0.3).failures
     assert "was stopped" in failure.message
-
-
-def test_a_loop_outside_any_function_is_stopped(fall, submit):
-    (failure,) = submit(fall, "while True: pass\n", time_limit_s=0.2).failures
-    assert "starter.py:1" in failure.message and "outside your functions" in failure.message
 
 
 def test_compiling_is_not_counted_and_a_compiled_loop_is(fall, submit):

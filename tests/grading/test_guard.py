@@ -30,7 +30,7 @@ def call(unit, code):
         "from lessons.l0_1_fall import solution",
         "from mjcourse.units import Course",
         "open('lessons/l0_1_fall/solution.py')",
-        "import helper",
+        "import helper; helper.statistics",
     ],
 )
 def test_handing_the_job_over_fails_and_says_why(fall, code):

@@ -86,7 +86,7 @@ def test_a_new_cell_must_be_saved_and_then_obeys_the_rules(editor):
     editor.save(a=RIGHT)
     editor.run(b="import mjcourse.grading")
     assert "Save the notebook" in editor.failure(NotRun)
-    editor.save(a=RIGHT, b="import mjcourse.grading")
+    editor.save(a=RIGHT.replace("print(x)", "mjcourse"), b="import mjcourse.grading")
     assert "0.1.ipynb, cell 2, line 1" in (shown := editor.failure()) and "off limits" in shown
 
 
@@ -104,7 +104,7 @@ def test_a_private_failure_is_explained_with_public_numbers(editor):
 
 def test_a_hard_coded_answer_fails_and_learns_nothing(editor):
     mark_privately(editor, f"def double(x):\n    print(x)\n    return 2 * {PUBLIC}")
-    assert "fails with others" in (shown := editor.failure()) and PRIVATE not in shown
+    assert "fails under other" in (shown := editor.failure()) and PRIVATE not in shown
 
 
 def test_the_private_seed_alone_decides(editor, capsys):

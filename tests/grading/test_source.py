@@ -54,8 +54,8 @@ def test_a_remainder_at_the_start_of_a_line_is_not_a_magic(fall):
 
 
 def test_an_error_in_a_notebook_names_the_cell(fall):
-    (failure,) = check_notebook(fall, "x = 1", "\ny = x / 0").failures
-    assert "work.ipynb, cell 3, line 2" in failure.message
+    (note,) = check_notebook(fall, "x = 1", "\ny = x / 0", CODE).notes
+    assert "work.ipynb, cell 3, line 2 was skipped" in note
 
 
 def test_a_broken_notebook_names_the_cure(fall):
@@ -76,13 +76,12 @@ def test_a_notebooks_own_tests_are_passed_over_without_metadata(fall):
 def test_code_that_shares_a_cell_with_the_tests_still_counts(fall):
     cell = f"{SET_UP}\n{CODE}\nif True:\n    unit_tests.run('test_it')\n"
     assert check_notebook(fall, cell).failures == []
-    (failure,) = check_notebook(fall, f"{TEST}\n1 / 0").failures
-    assert "cell 2, line 4" in failure.message
+    assert "cell 2, line 4" in check_notebook(fall, f"{TEST}\n1 / 0").notes[0]
 
 
 def test_the_set_up_line_opens_no_door_to_the_grader(fall):
     cell = "from mjcourse.grading.notebook import NotebookTests, seeds"
-    (failure,) = check_notebook(fall, cell, CODE).failures
+    (failure,) = check_notebook(fall, cell, CODE.replace("0.5 *", "seeds and 0.5 *")).failures
     assert "off limits" in failure.message
 
 

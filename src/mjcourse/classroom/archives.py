@@ -27,6 +27,10 @@ _DAMAGE = (
 )
 
 
+class DamagedZipError(InputError):
+    """Nobody could open it, as opposed to one that is only past our limits."""
+
+
 @dataclass(frozen=True)
 class Member:
     """A file or folder in a zip."""
@@ -73,7 +77,7 @@ class Archive:
                 f"{name} holds too many files.", "Zip only the work itself."
             ) from None
         except _DAMAGE:
-            raise self._error(f"{name} is damaged, or is not a zip file.") from None
+            raise self._damage(f"{name} is damaged, or is not a zip file.") from None
         self.members = [Member(_name_of(info), info) for info in self._zip.infolist()]
 
     def read(self, member: Member, limit: int) -> bytes:
@@ -89,10 +93,13 @@ class Archive:
             with self._zip.open(info) as file:  # It ends at the size that was checked above.
                 return b"".join(iter(lambda: file.read(MB), b""))
         except (*_DAMAGE, _ReadTooLongError):
-            raise self._error(f"{place} is damaged.") from None
+            raise self._damage(f"{place} is damaged.") from None
 
-    def _error(self, problem: str, usual_cure: str = "Zip it again.") -> InputError:
+    def _error(self, problem: str, usual_cure: str) -> InputError:
         return InputError(f"{problem} {self._cure or usual_cure}")
+
+    def _damage(self, problem: str) -> InputError:
+        return DamagedZipError(f"{problem} {self._cure or 'Zip it again.'}")
 
 
 def decode_name(raw: bytes) -> str:

@@ -1,117 +1,119 @@
-"""Take a download, a roster and times into the gradebook, unless they are plainly wrong."""
+"""Store a download, and the files that come with it. Nothing is decided here."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from datetime import timedelta, timezone
-from functools import cached_property
+import codecs
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from mjcourse.classroom.collecting import Stubs, collect
 from mjcourse.classroom.gradebook import Gradebook
-from mjcourse.classroom.marking.dates import read_times
-from mjcourse.classroom.records import HandIn, Stray, Work
+from mjcourse.classroom.gradebook.state import (
+    Download,
+    RosterFile,
+    StoredAttempt,
+    TermState,
+    TimesFile,
+    UnitState,
+    key_of,
+)
+from mjcourse.classroom.records import Submission, UnmatchedFile
 from mjcourse.classroom.rosters import parse_roster
+from mjcourse.classroom.rosters.rows import require_headings
+from mjcourse.classroom.rosters.teams import parse_teams
+from mjcourse.classroom.rosters.times import parse_times
+from mjcourse.classroom.submissions import collect
 from mjcourse.errors import InputError
-from mjcourse.files import read_text
-from mjcourse.units import Course, Unit
-from mjcourse.units.starters import issued_starter
-
-_FEWEST_TO_JUDGE_BY = 3  # One or two stray files are their senders' slips, not the instructor's.
+from mjcourse.files import read_text, shown
+from mjcourse.units import Unit
 
 
-class Intake:
-    """One unit's way into the gradebook. Hold a transaction, so that a refusal leaves no trace."""
+@dataclass(frozen=True)
+class Inputs:
+    """The files that one run is given."""
 
-    def __init__(self, gradebook: Gradebook, course: Course, unit: Unit) -> None:
-        self._book = gradebook
-        self._course = course
-        self._unit = unit
+    download: Path | None = None
+    roster: Path | None = None
+    times: Path | None = None
+    teams: Path | None = None
+    replace: bool = False
+    """Whether the download, or the times, take the place of the earlier ones."""
 
-    def download(self, path: Path, replace_all: bool = False) -> None:
-        book, unit = self._book, self._unit.id
-        if replace_all:
-            book.set_aside(unit)
-        earlier = {entry.sender: entry.work for entry in book.entries(unit) if entry.work}
-        strays, resent = [], set(book.recall(unit, "resent", []))
-        for item in self._for_this_unit(collect(path, self._unit), path):
-            if isinstance(item, Stray):
-                strays.append(item)
-            elif item.sender in earlier and not item.work.main:
-                reason = f"The earlier hand-in of {item.sender.name} still counts. {item.problem}"
-                strays.append(Stray(item.origin, reason))
-            else:
-                if earlier.get(item.sender, item.work.digest) != item.work.digest:
-                    resent.add(item.sender.account)
-                book.add(unit, item)
-        book.remember(unit, "strays", list(map(vars, strays)))
-        book.remember(unit, "resent", sorted(resent))
-        book.remember(
-            "", "downloads", sorted({*book.recall("", "downloads", []), str(path.resolve())})
-        )
 
-    def roster(self, path: Path) -> None:
-        book, unit = self._book, self._unit.id
-        stored = {"text": read_text(path), "name": str(path)}
-        roster, entries = parse_roster(**stored), book.entries(unit)
-        if len(entries) >= _FEWEST_TO_JUDGE_BY and not any(
-            roster.identify(e.sender) for e in entries
-        ):
+def take_in(book: Gradebook, unit: Unit, inputs: Inputs) -> None:
+    """Store all that is given or, if any of it is bad, none."""
+    with book.editing(UnitState, unit.id) as state:
+        sources = []
+        if inputs.roster:
+            state.roster = _store_roster(book, unit, inputs.roster)
+            sources.append(state.roster)
+        if inputs.times:
+            if inputs.replace:
+                book.delete(TimesFile, unit.id)
+            rows = parse_times(_table_text(inputs.times), shown(inputs.times))
+            book.put(TimesFile(rows), unit.id, key_of(rows))
+            sources.append(key_of(rows))
+        if inputs.teams:
+            state.teams = parse_teams(_table_text(inputs.teams), shown(inputs.teams))
+        if inputs.download:
+            if inputs.replace:
+                book.delete(Download, unit.id)
+                state.unmatched = {}
+            unmatched = _store_download(book, unit, inputs.download, sources)
+            state.unmatched[str(inputs.download.resolve())] = unmatched
+        elif not book.all(Download, unit.id):
             raise InputError(
-                f"{path} lists nobody who has handed in {self._unit.label}, such as"
-                f" {entries[0].sender.name!r}. Is it this class's roster, with the download's names"
-                " or ids?"
+                f"The term holds no hand-ins for {unit.label} yet."
+                " Name the folder or zip that you downloaded."
             )
-        is_new = stored["text"] != book.recall(unit, "roster", {}).get("text")
-        if is_new and roster.kind == "moodle" and not book.recall(unit, "times"):
-            book.remember(unit, "resent", [])
-        book.remember(unit, "roster", stored)
-        book.remember("", "roster", stored)
 
-    def times(self, path: Path) -> None:
-        """A time that names no zone is stored without one, since the policy's may yet be set."""
-        unnamed = timezone(timedelta(0), "unnamed")
-        rows = [
-            [who, (when.replace(tzinfo=None) if when.tzinfo is unnamed else when).isoformat()]
-            for _, who, when in read_times(path, unnamed)
-        ]
-        if rows != self._book.recall(self._unit.id, "times"):
-            self._book.remember(self._unit.id, "times", rows)
-            self._book.remember(self._unit.id, "resent", [])
 
-    def _for_this_unit(
-        self, found: Iterable[HandIn | Stray], path: Path
-    ) -> Iterator[HandIn | Stray]:
-        """Note work that was meant for another unit, and refuse a download of little else."""
-        meant: Counter[Unit] = Counter()
-        for item in found:
-            if isinstance(item, HandIn) and item.work.main:
-                meant[unit := self._meant_for(item.work)] += 1
-                if unit != self._unit:
-                    note = (
-                        f"This file has the functions of {unit.label}, not of {self._unit.label}."
-                    )
-                    item = replace(item, notes=(note, *item.notes))
-            yield item
-        for unit, count in meant.most_common(1):
-            if unit != self._unit and count >= max(_FEWEST_TO_JUDGE_BY, meant.total() / 2):
-                raise InputError(
-                    f"Most of {path} is work for {unit.label}, and none of it has been taken."
-                    f" Grade it with --unit {unit.id}, or name the download for {self._unit.label}."
-                )
+def _store_roster(book: Gradebook, unit: Unit, path: Path) -> str:
+    text, name = _table_text(path), shown(path)
+    require_headings(text, name)
+    parse_roster(text, name)
+    book.put(RosterFile(name, text, time.time()), unit.id, key_of(text))
+    return key_of(text)
 
-    def _meant_for(self, work: Work) -> Unit:
-        def share(unit: Unit) -> tuple[float, int]:
-            stubs = self._stubs[unit]
-            progress = stubs.progress(work.files[work.main], work.main.endswith(".ipynb"))
-            defined = progress.written + progress.untouched
-            return defined / max(len(stubs), 1), defined
 
-        if share(self._unit)[0] > 0.5:
-            return self._unit
-        best = max(self._stubs, key=share)
-        return best if share(best)[0] > 0.5 and share(best)[1] > 1 else self._unit
+def _store_download(
+    book: Gradebook, unit: Unit, path: Path, sources: Sequence[str]
+) -> list[UnmatchedFile]:
+    now, unmatched, keys = time.time(), [], []
+    for item in collect(path, unit):
+        if isinstance(item, UnmatchedFile):
+            unmatched.append(item)
+        else:
+            keys.append(_store_attempt(book, unit, item, now))
+    key = key_of(sorted(keys))
+    earlier = book.find(Download, unit.id, key)
+    given_with = sorted({*sources, *(earlier.given_with if earlier else [])})
+    book.put(Download(sorted(keys), now, given_with), unit.id, key)
+    with book.editing(TermState) as term:
+        term.download_paths = sorted({*term.download_paths, str(path.resolve())})
+    return unmatched
 
-    @cached_property
-    def _stubs(self) -> dict[Unit, Stubs]:
-        return {unit: Stubs(issued_starter(unit)) for unit in (self._unit, *self._course.units)}
+
+def _store_attempt(book: Gradebook, unit: Unit, submission: Submission, now: float) -> str:
+    key = submission.attempt.key
+    if book.find(StoredAttempt, unit.id, key) is None:
+        for digest, work in submission.works.items():
+            book.add_work(digest, work)
+        for digest, data in submission.documents.items():
+            book.add_document(digest, data)
+        book.put(StoredAttempt(submission.attempt, now), unit.id, key)
+    return key
+
+
+def _table_text(path: Path) -> str:
+    """A code page cannot be told from the bytes, and a wrong one would garble names."""
+    text, data = read_text(path, "Is it the right file?"), path.read_bytes()
+    try:
+        if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and b"\0" not in data:
+            data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{shown(path)}:{line}: this is not UTF-8, so its names cannot be read for certain."
+            " Use the file as it was exported, or save it from your spreadsheet as CSV UTF-8."
+        ) from None
+    return text

@@ -1,48 +1,42 @@
-"""What passes from one stage of grading to the next: hand-ins, verdicts and marks."""
+"""What a download holds: attempts, their senders and their files."""
 
-import base64
 import hashlib
-from dataclasses import dataclass, field
-from typing import Any, Literal
+import json
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
 
-from mjcourse.grading.engine.results import Outcome
+Platform = Literal["folder", "canvas", "moodle", "blackboard", "brightspace"]
 
-Platform = Literal["folder", "canvas", "moodle", "github"]
-
-Status = Literal[
-    "graded", "late", "timeout", "crashed", "broken", "unreadable", "missing", "manual", "error"
-]
-"""How a mark came about. With `error` the fault may be the grader's, and there is no score."""
+MOST_FILES_TESTED = 8
+"""Of one attempt. With more, the mark is held until the instructor pins one."""
 
 
 @dataclass(frozen=True)
 class Sender:
-    """Whom a download says that a hand-in is from. A roster may know them by another name."""
+    """Whom a download says that an attempt is from. A roster may know them by another name."""
 
     platform: Platform
     account: str
-    """Canvas's user id, Moodle's participant id, a GitHub login, or a folder's name."""
+    """The platform's id of a user or a group, or a folder's name."""
     name: str
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether it comes from Canvas's anonymous grading."""
+        return self.platform == "canvas" and self.account.startswith("anon_")
 
 
 @dataclass(frozen=True)
-class Work:
-    """The files of one student for one unit, by their paths from the unit's folder."""
+class SubmissionFiles:
+    """One file to test, and the modules and data beside it, by their paths from its folder."""
 
     main: str = ""
-    """The file to test: `starter.py` or `starter.ipynb`, whatever it was uploaded as."""
     files: dict[str, bytes] = field(default_factory=dict)
 
     @classmethod
-    def of_code(cls, code: str) -> "Work":
+    def of_code(cls, code: str) -> "SubmissionFiles":
         return cls("starter.py", {"starter.py": code.encode()})
-
-    def to_json(self) -> dict[str, Any]:
-        return {"main": self.main, "files": files_to_json(self.files)}
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Work":
-        return cls(fields["main"], files_from_json(fields["files"]))
 
     @property
     def digest(self) -> str:
@@ -53,82 +47,78 @@ class Work:
 
 
 @dataclass(frozen=True)
-class HandIn:
-    """What one sender handed in for one unit."""
+class CodeFile:
+    """A file of an attempt that may be the one that its sender means."""
+
+    path: str
+    """As its sender named it. A zip counts as a folder."""
+    work: str
+    """The digest of its `SubmissionFiles`."""
+    fingerprint: str
+    """A hash of its code alone, without comments, blank lines or a notebook's outputs."""
+    upload: str = ""
+    """What the download calls the file, zip or folder that it came in."""
+
+
+@dataclass(frozen=True)
+class Document:
+    """A report, for the instructor to read."""
+
+    path: str
+    digest: str
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What one sender handed in at one time."""
 
     sender: Sender
     origin: str
     """Where it lies in the download, for the instructor to look."""
-    work: Work = field(default_factory=Work)
-    problem: str = ""
-    """Why there is no work to test, in words for the student."""
-    notes: tuple[str, ...] = ()
-    """Choices made on the way, such as which of two uploads counts."""
+    files: tuple[CodeFile, ...] = ()
+    documents: tuple[Document, ...] = ()
+    sequence: int = 0
+    """Canvas's highest file id, which grows with time; 0 if the platform has none."""
+    time: str = ""
+    """In ISO form, if the download states it."""
     flagged_late: bool = False
+    prefix: str = ""
+    """What the name of a feedback file must start with, for the platform to take it back."""
+    problem: str = ""
+    """Why there is no file to test, in words for the student."""
+    unopened: str = ""
+    """What may hold work, and could not be opened."""
+    functions: tuple[str, ...] = ()
+    """The names that its code defines, to tell which unit it is for."""
+    notes: tuple[str, ...] = ()
     release: str = ""
     """The release that `mjc submit` recorded."""
 
+    @cached_property
+    def key(self) -> str:
+        """The same for the same attempt in any download."""
+        facts = json.dumps(replace(self, origin=""), default=vars)
+        return hashlib.sha256(facts.encode()).hexdigest()
+
+    @property
+    def id(self) -> str:
+        """What the instructor calls it. The letter keeps a spreadsheet from seeing a number."""
+        return f"a{self.key[:5]}"
+
 
 @dataclass(frozen=True)
-class Stray:
+class Submission:
+    """An attempt, with the contents of its files by digest."""
+
+    attempt: Attempt
+    works: dict[str, SubmissionFiles] = field(default_factory=dict)
+    documents: dict[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class UnmatchedFile:
     """Something in a download that belongs to nobody whom we can name."""
 
     origin: str
     reason: str
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """How one piece of work did in the tests."""
-
-    outcomes: list[Outcome] = field(default_factory=list)
-    """With the private seed. Their messages and curves give away what it drew."""
-    public_outcomes: list[Outcome] = field(default_factory=list)
-    """The same passes and failures, explained with the public seed: safe to show to anyone."""
-    error: str = ""
-    """Why the grader reached no verdict."""
-    no_sandbox: str = ""
-    """Why the code ran without a sandbox, if it did."""
-    spoils_the_exam: bool = False
-    """Whether the error would be the same for everyone."""
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Verdict":
-        """The reverse of `json.dumps(verdict, default=vars)`, once that is parsed."""
-        lists: dict[str, Any] = {
-            key: list(map(Outcome.from_json, fields[key]))
-            for key in ("outcomes", "public_outcomes")
-        }
-        return cls(**fields | lists)
-
-    @property
-    def score(self) -> float:
-        """The points earned, bonus points included."""
-        return sum(outcome.points for outcome in self.outcomes if outcome.passed)
-
-
-@dataclass(frozen=True)
-class Mark:
-    """One student's result in one unit."""
-
-    student: str
-    name: str
-    unit: str
-    score: float | None
-    max_score: float
-    status: Status
-    reason: str
-    """One line that accounts for the score. The student may read it."""
-    notes: tuple[str, ...] = ()
-    """More for the student: a late penalty, the instructor's comment, which upload counted."""
-    sender: Sender | None = None
-    origin: str = ""
-    excused: bool = False
-
-
-def files_to_json(files: dict[str, bytes]) -> dict[str, str]:
-    return {name: base64.b64encode(data).decode() for name, data in files.items()}
-
-
-def files_from_json(files: dict[str, str]) -> dict[str, bytes]:
-    return {name: base64.b64decode(text) for name, text in files.items()}
+    may_be_work: bool = False

@@ -37,6 +37,7 @@ class Sheet:
     records: list[Record]
     """The rows as written, each with one cell for each heading."""
     heading_line: int = 1
+    separator: str = ","
 
     @cached_property
     def rows(self) -> list[tuple[int, dict[str, str]]]:
@@ -76,7 +77,9 @@ def parse_sheet(text: str, name: str) -> Sheet:
                 f" {heading_line}. Put double quotes around a cell that holds a comma."
             )
     padded = [(line, (cells + [""] * width)[:width]) for line, cells in rows]
-    return Sheet(name, list(map(_trimmed, headings)), padded, heading_line)
+    return Sheet(
+        name, list(map(_trimmed, headings)), padded, heading_line, _separator_in(text, heading_line)
+    )
 
 
 def parse_records(text: str, name: str) -> list[Record]:
@@ -95,9 +98,14 @@ def parse_records(text: str, name: str) -> list[Record]:
     return records
 
 
-def csv_text(rows: Iterable[Sequence[str | float | None]]) -> str:
+def csv_text(rows: Iterable[Sequence[str | float | None]], separator: str = ",") -> str:
     """The rows as CSV, in which no spreadsheet finds a formula."""
-    return "".join(",".join(map(_written, row)) + "\n" for row in rows)
+    return "".join(separator.join(map(_written, row)) + "\n" for row in rows)
+
+
+def _separator_in(text: str, line: int) -> str:
+    headings = "".join(text.splitlines()[line - 1 : line])
+    return max(_SEPARATORS, key=headings.count)
 
 
 def _records(text: str, separator: str, name: str) -> Iterator[Record]:

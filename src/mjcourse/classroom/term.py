@@ -1,20 +1,34 @@
-"""A term's folder, and the steps of grading a unit in it: take in, judge, mark and return."""
+"""A term's folder, and the steps of grading in it: take in, test, mark and write."""
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from mjcourse.classroom.gradebook import Gradebook, Result, open_gradebook
-from mjcourse.classroom.intake import Intake
-from mjcourse.classroom.judging import Conditions, Exam, Pool
-from mjcourse.classroom.marking import MarkSheet, manual, policy
+from mjcourse.classroom.course_choice import choose_course
+from mjcourse.classroom.export import TermWriter, UnitExport
+from mjcourse.classroom.gradebook import Gradebook, open_gradebook
+from mjcourse.classroom.gradebook.state import (
+    Download,
+    RosterFile,
+    TermState,
+    TestedWith,
+    TimesFile,
+    UnitState,
+)
+from mjcourse.classroom.intake import Inputs, take_in
+from mjcourse.classroom.marks import MarkSheet, manual, policy
+from mjcourse.classroom.marks.attempt_choice import files_to_test
+from mjcourse.classroom.marks.mark_sheet import manual_by_student
+from mjcourse.classroom.marks.roster_matching import RosterMatching
+from mjcourse.classroom.marks.unit_record import UnitRecord, rosters_in_force
 from mjcourse.classroom.private_seed import new_seed
-from mjcourse.classroom.returning import Returns
 from mjcourse.classroom.wording import some_of
+from mjcourse.classroom.workers import Conditions, GradingSpec, WorkerPool
 from mjcourse.errors import InputError
+from mjcourse.grading.engine.settings import DEFAULT_SEED
 from mjcourse.units import Course, Unit
 
 GRADEBOOK = "gradebook.sqlite"
@@ -22,138 +36,209 @@ POLICY = "policy.yaml"
 MANUAL = "manual.csv"
 _REFERENCE = "reference"
 
+Progress = Callable[[int, int], None]
+
 
 @dataclass(frozen=True)
-class Effort:
-    """How many pieces of work were tested, and how many had a verdict already."""
+class Options:
+    """What the instructor changes in this run. What is None stays as it was."""
 
+    conditions: dict[str, Any] = field(default_factory=dict)
+    """Fields of `Conditions`."""
+    reveal: bool | None = None
+    may_run_unsandboxed: bool | None = None
+    retry: bool = False
+    """Whether to test again what timed out, crashed or lacked a module."""
+
+
+@dataclass(frozen=True)
+class UnitRun:
+    """How many files of a unit were tested, and how many had a result already."""
+
+    unit: Unit
+    seed: str
     tested: int
     reused: int
 
 
+@dataclass(frozen=True)
+class TermReport:
+    folder: Path
+    runs: list[UnitRun]
+    exports: dict[str, UnitExport]
+    """Of every unit in the term, by its id."""
+    set_aside: list[Path]
+
+
 @contextlib.contextmanager
-def open_term(folder: Path, course: Course) -> Iterator["Term"]:
+def open_term(
+    folder: Path,
+    unit_names: Sequence[str] = (),
+    course_folder: Path | None = None,
+    download: Path | None = None,
+) -> Iterator["Term"]:
     """The term in this folder. A new one gets a gradebook, and the two files to fill in."""
+    if download and not download.exists():
+        raise InputError(f"There is no {download}. Name the folder or zip that you downloaded.")
+    _require_outside(download, folder.resolve(), "Put --out")
     with open_gradebook(folder / GRADEBOOK) as gradebook:
-        with gradebook.transaction():
-            if gradebook.recall("", "seed") is None:
-                gradebook.remember("", "seed", new_seed())
+        with gradebook.editing(TermState) as state:
+            course, state.course = choose_course(course_folder, state.course, unit_names)
+            _require_outside(download, course.root, "Run mjc from")  # It would be a student's copy.
+            units = list(dict.fromkeys(map(course.unit, unit_names)))
+            state.seed = state.seed or new_seed()
             for name, template in {POLICY: policy.TEMPLATE, MANUAL: manual.TEMPLATE}.items():
                 if not (folder / name).exists():
                     (folder / name).write_text(template, encoding="utf-8")
-        yield Term(folder, course, gradebook)
+        yield Term(folder, course, units, gradebook)
 
 
 class Term:
     """What is given once for a unit, such as its roster or its seed, holds until it is changed."""
 
-    def __init__(self, folder: Path, course: Course, gradebook: Gradebook) -> None:
+    def __init__(self, folder: Path, course: Course, units: list[Unit], book: Gradebook) -> None:
         self.folder = folder
         self.course = course
-        self.gradebook = gradebook
+        self.units = units
+        """Those that this run is about."""
+        self._book = book
         self._policy = policy.read_policy(folder / POLICY, course)
-        self._manual = manual.read_manual_marks(folder / MANUAL, course)
+        parts = {unit: rules.parts for unit, rules in self._policy.units.items()}
+        self._manual = manual.read_manual_marks(folder / MANUAL, course, parts)
 
-    def take_in(
+    def grade(
         self,
-        unit: Unit,
-        download: Path | None = None,
-        roster: Path | None = None,
-        times: Path | None = None,
-        replace: bool = False,
-    ) -> None:
-        """Store what is given: all of it or, if any of it is bad, none."""
-        intake = Intake(self.gradebook, self.course, unit)
-        with self.gradebook.transaction():
-            if download:
-                intake.download(download, replace)
-            elif not self.gradebook.entries(unit.id):
-                raise InputError(
-                    f"{self.folder} holds no hand-ins for {unit.label} yet."
-                    " Name the folder or zip that you downloaded."
-                )
-            if times:
-                intake.times(times)
-            if roster:
-                intake.roster(roster)
+        inputs: Inputs,
+        options: Options,
+        pool: WorkerPool,
+        advance: Progress = lambda done, total: None,
+    ) -> TermReport:
+        """Store the inputs, test what has no result yet, and write the marks."""
+        with self._book.editing(TermState) as state:
+            if options.may_run_unsandboxed is not None:
+                state.may_run_unsandboxed = options.may_run_unsandboxed
+            for unit in self.units:
+                take_in(self._book, unit, inputs)
+            # A file that names nobody in the class is refused here, and nothing is stored.
+            matched = self._matched(self._book.units_with(Download))[0]
+            works = {unit: self._works_to_test(*matched[unit.id]) for unit in self.units}
+        runs = [self._test(unit, works[unit], options, pool, advance) for unit in self.units]
+        return self._write(runs)
 
-    def withdraw(self, unit: Unit) -> None:
-        """Take the unit out of the term's tables. Its hand-ins and verdicts stay on record."""
-        with self.gradebook.transaction():
-            Returns(self.gradebook, self.folder).remove(unit)
-            self.gradebook.set_aside(unit.id)
-            self.gradebook.forget(unit.id)
+    def withdraw(self) -> TermReport:
+        """Take the units out of the term's tables. Their attempts and results stay on record."""
+        with self._book.transaction():
+            for unit in self.units:
+                TermWriter(self._book, self.folder).remove(unit)
+                for kind in (Download, RosterFile, TimesFile, UnitState):
+                    self._book.delete(kind, unit.id)
+            return self._write([])
 
-    def exam(self, unit: Unit, require_sandbox: bool = False, **changes: Any) -> Exam:
-        """The unit's exam, under its last conditions with these changes."""
-        book = self.gradebook
-        last = Conditions(**book.recall(unit.id, "conditions") or {"seed": book.recall("", "seed")})
-        hidden = [self.folder, *map(Path, book.recall("", "downloads", []))]
-        return Exam.of(unit, replace(last, **changes), hidden, require_sandbox)
-
-    def judge(
-        self,
-        unit: Unit,
-        exam: Exam,
-        pool: Pool,
-        retry: bool = False,
-        advance: Callable[[int, int], None] = lambda done, total: None,
-    ) -> Effort:
-        """Test each piece of work that has no verdict yet. Each verdict is stored as it comes.
-
-        With `retry`, those that ran out of time or crashed are tested again.
-        """
-        book, key = self.gradebook, (exam.digest, exam.conditions.seed)
-
-        def is_open(result: Result | None) -> bool:
-            again = ("error", "timeout", "crashed") if retry else ("error",)
-            return (
-                not result
-                or result.status in again
-                or bool(exam.require_sandbox and result.no_sandbox)
+    def _matched(
+        self, units: list[str]
+    ) -> tuple[dict[str, tuple[UnitRecord, RosterMatching]], list[str]]:
+        """Each unit's records and class, in the order of study; and remarks on who is who."""
+        order = {unit.id: index for index, unit in enumerate(self.course.units)}
+        in_order = sorted(units, key=lambda unit: order.get(unit, len(order)))
+        records = [UnitRecord(self._book, unit) for unit in in_order]
+        rosters, remarks = rosters_in_force(records)
+        return {
+            record.unit: (
+                record,
+                RosterMatching(
+                    record.attempts.values(),
+                    rosters.get(record.unit),
+                    record.state.teams,
+                    self._policy.aliases,
+                ),
             )
+            for record in records
+        }, remarks
 
-        works = dict.fromkeys(entry.work for entry in book.entries(unit.id) if entry.work)
-        waiting = [work for work in works if is_open(book.result(work, *key))]
-        reference = [(_REFERENCE, None)] if is_open(book.result(_REFERENCE, *key)) else []
+    def _works_to_test(self, record: UnitRecord, matching: RosterMatching) -> list[str]:
+        if record.roster_key:
+            matching.require_some_match(record.roster_files[record.roster_key].name)
+        pins = manual_by_student(self._manual, record.unit, matching)
+        works = {
+            file.work: None
+            for key, entrant in matching.entrants.items()
+            for stored in entrant.attempts
+            for pin in (manual.ManualMark(), pins[key])
+            for file in files_to_test(stored.attempt, pin)
+        }
+        return list(works)
+
+    def _test(
+        self, unit: Unit, works: list[str], options: Options, pool: WorkerPool, advance: Progress
+    ) -> UnitRun:
+        """Each result is stored as it comes, so an interrupted run goes on where it stopped."""
+        book, spec = self._book, self._spec(unit, options)
+        key = (spec.digest, spec.conditions.seed)
+        again = ("error", "timeout", "crashed", "review") if options.retry else ("error",)
+
+        def is_open(work: str) -> bool:
+            known = book.summary(work, *key)
+            is_unsafe = known and known.no_sandbox and not spec.may_run_unsandboxed
+            return not known or known.status in again or bool(is_unsafe)
+
+        waiting = list(filter(is_open, works))
+        reference = [(_REFERENCE, None)] if is_open(_REFERENCE) else []
         jobs = chain(reference, ((work, book.work(work)) for work in waiting))
-        for done, (work, verdict) in enumerate(pool.verdicts(exam, jobs), start=1):
-            if verdict.error and (work == _REFERENCE or verdict.spoils_the_exam):
+        for done, (work, result) in enumerate(pool.grade_all(spec, jobs), start=1):
+            if result.error and (work == _REFERENCE or result.affects_everyone):
                 raise InputError(
-                    f"{unit.label} cannot be graded, and no mark has changed. {verdict.error}"
+                    f"{unit.label} cannot be graded, and no mark has changed. {result.error}"
                 )
-            book.record(work, *key, verdict)
+            book.add_result(work, *key, result)
             if done == 1:  # The reference has passed, so a resumed run may keep these conditions.
-                book.remember(unit.id, "conditions", vars(exam.conditions))
+                with book.editing(UnitState, unit.id) as state:
+                    state.conditions = spec.conditions
             advance(done, len(waiting) + len(reference))
 
-        tests = book.verdict(_REFERENCE, *key).outcomes
-        max_score = sum(test.points for test in tests if not test.extension)
-        with book.transaction():
-            book.remember(unit.id, "conditions", vars(exam.conditions))
-            book.remember(
-                unit.id, "exam", {"tests": key[0], "seed": key[1], "max_score": max_score}
-            )
-        return Effort(len(waiting), len(works) - len(waiting))
+        tests = book.result(_REFERENCE, *key).outcomes
+        with book.editing(UnitState, unit.id) as state:
+            state.conditions = spec.conditions
+            state.tested_with = TestedWith(*key, sum(t.points for t in tests if not t.extension))
+            state.reveal = state.reveal if options.reveal is None else options.reveal
+        return UnitRun(unit, spec.conditions.seed, len(waiting), len(works) - len(waiting))
 
-    def write_returns(self, graded: Sequence[Unit]) -> tuple[list[MarkSheet], list[Path]]:
-        """Write the tables and pages. Returns every unit's marks, and the tables set aside."""
-        book, order = self.gradebook, {unit.id: n for n, unit in enumerate(self.course.units)}
+    def _spec(self, unit: Unit, options: Options) -> GradingSpec:
+        term = self._book.get(TermState)
+        last = self._book.get(UnitState, unit.id).conditions or Conditions(term.seed)
+        hidden = [self.folder, *map(Path, term.download_paths)]
+        conditions = replace(last, **options.conditions)
+        return GradingSpec.of(unit, conditions, hidden, term.may_run_unsandboxed)
+
+    def _write(self, runs: list[UnitRun]) -> TermReport:
+        book, writer = self._book, TermWriter(self._book, self.folder)
         with book.transaction():
-            units = sorted(book.units_with("exam"), key=lambda unit: order.get(unit, len(order)))
-            sheets = [MarkSheet(book, unit, self._policy, self._manual) for unit in units]
+            tested = [u for u in book.units_with(Download) if book.get(UnitState, u).tested_with]
+            matched, on_students = self._matched(tested)
+            sheets = [
+                MarkSheet(record, matching, self.course, self._policy, self._manual)
+                for record, matching in matched.values()
+            ]
             for sheet in sheets:
-                sheet.remarks += self._term_remarks(sheet, sheets)
-            returns = Returns(book, self.folder)
-            returns.write(sheets, self.course, graded)
-        return sheets, returns.set_aside
+                sheet.remarks += [*self._term_remarks(sheet, sheets), *on_students]
+            exports = writer.write(sheets, self.course, self._policy, [run.unit for run in runs])
+        by_unit = {export.sheet.unit: export for export in exports}
+        return TermReport(self.folder, runs, by_unit, writer.set_aside)
 
     def _term_remarks(self, sheet: MarkSheet, sheets: Sequence[MarkSheet]) -> Iterator[str]:
+        yield from self._manual.remarks
         graded = {other.unit for other in sheets}
-        if idle := [mark.place for mark in self._manual if mark.unit not in graded]:
+        if idle := [mark.place for mark in self._manual.rows if mark.unit not in graded]:
             yield f"These manual marks are for units that are not graded yet: {some_of(idle)}."
+        if (key := sheet.record.state.tested_with) and key.seed == DEFAULT_SEED:
+            yield (
+                f"The seed is {DEFAULT_SEED}, the PUBLIC one, so memorised answers earn marks."
+                " For private conditions, give another with --seed."
+            )
+        if sheet.is_anonymous:
+            yield "The names are hidden, so this unit is left out of the totals."
+            return
         students = {mark.student for mark in sheet.marks}
-        for other in sheets:
+        for other in (other for other in sheets if not other.is_anonymous):
             shared = sum(mark.student in students for mark in other.marks)
             if 2 * shared < min(len(students), len(other.marks)):
                 yield (
@@ -161,3 +246,8 @@ class Term:
                     " twice. Grade both units with rosters of one kind."
                 )
                 return
+
+
+def _require_outside(download: Path | None, path: Path, cure: str) -> None:
+    if download and path.is_relative_to(download.resolve()):
+        raise InputError(f"{path} lies among the submissions. {cure} outside {download}.")

@@ -73,8 +73,8 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Authors: prove that tests catch and explain each mistake."""
-    from mjcourse.classroom.judging import local_pool
-    from mjcourse.classroom.judging.audit import audit_grader
+    from mjcourse.classroom.workers import local_pool
+    from mjcourse.classroom.workers.audit import audit_grader
     from mjcourse.cli import terminal
     from mjcourse.grading.engine.audit import Finding, audit
     from mjcourse.grading.engine.parallel import parallel_map

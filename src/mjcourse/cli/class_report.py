@@ -1,24 +1,26 @@
 """What `mjc grade` has done, for the terminal or for a program."""
 
 import statistics
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections import defaultdict
+from dataclasses import asdict
+from datetime import datetime
 from typing import Any
 
-from mjcourse.classroom.marking import MarkSheet
-from mjcourse.classroom.returning import CLASS_PAGE, UPLOADS, isolation_warning
-from mjcourse.classroom.term import MANUAL, POLICY, Effort
+from mjcourse.classroom.export import CLASS_PAGE, UnitExport, sandbox_warning
+from mjcourse.classroom.marks import Hold, MarkSheet
+from mjcourse.classroom.term import MANUAL, POLICY, TermReport, UnitRun
 from mjcourse.classroom.wording import one_line, some_of
 from mjcourse.cli.terminal import offer, say, say_wrapped
 from mjcourse.files import shown
-from mjcourse.units import Unit
+from mjcourse.grading.engine.settings import DEFAULT_SEED
 
 _MOST_LINES = 8
 _HEADINGS = {
     "missing": "Missing",
-    "unreadable": "Could not be read",
-    "broken": "Failed to load",
+    "pending": "Not due, or not fully marked",
+    "unassigned": "Not assigned",
+    "unreadable": "No code",
+    "broken": "Needs code that failed to load",
     "timeout": "Ran out of time",
     "crashed": "Crashed",
     "late": "Late",
@@ -27,88 +29,125 @@ _HEADINGS = {
 }
 
 
-@dataclass(frozen=True)
-class UnitRun:
-    unit: Unit
-    seed: str
-    effort: Effort
+def lacks_a_mark(report: TermReport) -> bool:
+    marks = (mark for run in report.runs for mark in report.exports[run.unit.id].sheet.marks)
+    return any(mark.status in ("error", "review") for mark in marks)
 
 
-class ClassReport:
-    def __init__(
-        self,
-        folder: Path,
-        runs: Sequence[UnitRun],
-        sheets: Sequence[MarkSheet],
-        set_aside: Sequence[Path],
-    ) -> None:
-        by_unit = {sheet.unit: sheet for sheet in sheets}
-        self._folder = folder
-        self._runs = runs
-        self._sheets = [by_unit[run.unit.id] for run in runs]
-        self._set_aside = set_aside
-
-    @property
-    def has_errors(self) -> bool:
-        return any(mark.status == "error" for sheet in self._sheets for mark in sheet.marks)
-
-    def summary(self) -> dict[str, Any]:
-        fields = ("student", "name", "score", "max_score", "status", "reason", "notes", "origin")
-        units = [
-            vars(run.effort)
-            | {
-                "unit": run.unit.id,
-                "seed": run.seed,
-                "marks": [{name: getattr(mark, name) for name in fields} for mark in sheet.marks],
-                "unattributed": [vars(stray) for stray in sheet.strays],
-                "remarks": sheet.remarks,
-            }
-            for run, sheet in zip(self._runs, self._sheets, strict=True)
-        ]
-        set_aside = list(map(str, self._set_aside))
-        return {"units": units, "warning": isolation_warning(self._sheets), "set_aside": set_aside}
-
-    def show(self, show_seed: bool, open_it: bool) -> None:
-        for run, sheet in zip(self._runs, self._sheets, strict=True):
-            _show_marks(run, sheet)
-            if show_seed:
-                say(f"The private seed is {run.seed}. Keep it from the class.")
-            folder = self._folder / run.unit.id
-            for upload in filter(Path.is_file, (folder / name for name in UPLOADS)):
-                say(f"To upload: {shown(upload)}")
-            say(f"Feedback: {shown(folder / 'feedback')}")
-            offer("The class", folder / CLASS_PAGE, open_it)
-            say()
-        say(f"Marks: {shown(self._folder / 'grades.csv')}, and totals.csv beside it", "bold")
-        say(f"Due dates and weights go in {POLICY} there, and your own marks in {MANUAL}.")
-        for path in self._set_aside:
-            say_wrapped(
-                f"A table that had been edited is now {shown(path)}. Its changes are not in the"
-                f" new one: put them in {MANUAL}.",
-                "yellow",
-            )
-        if warning := isolation_warning(self._sheets):
-            say_wrapped(warning, "yellow")
+def as_json(report: TermReport) -> dict[str, Any]:
+    exports = report.exports
+    return {
+        "units": [_unit_json(report, run, exports[run.unit.id]) for run in report.runs],
+        "changes": [vars(change) for export in exports.values() for change in export.changes],
+        "warning": _warning(report),
+        "set_aside": list(map(str, report.set_aside)),
+    }
 
 
-def _show_marks(run: UnitRun, sheet: MarkSheet) -> None:
+def show(report: TermReport, show_seed: bool, open_it: bool) -> None:
+    for run in report.runs:
+        export, folder = report.exports[run.unit.id], report.folder / run.unit.id
+        _show_marks(run, export)
+        _show_holds(export.sheet)
+        if show_seed and run.seed != DEFAULT_SEED:
+            say(f"The private seed is {run.seed}. Keep it from the class.")
+        _show_uploads(report, export)
+        say(f"Feedback: {shown(folder / 'feedback')}")
+        offer("The class", folder / CLASS_PAGE, open_it)
+        say()
+    _show_changes(report)
+    say(f"Marks: {shown(report.folder / 'grades.csv')}, and totals.csv beside it", "bold")
+    say(f"Due dates and weights go in {POLICY} there, and your own marks in {MANUAL}.")
+    for path in report.set_aside:
+        say_wrapped(
+            f"A table that had been edited is now {shown(path)}. Its changes are not in the"
+            f" new one: put them in {MANUAL}.",
+            "yellow",
+        )
+    if warning := _warning(report):
+        say_wrapped(warning, "yellow")
+
+
+def _unit_json(report: TermReport, run: UnitRun, export: UnitExport) -> dict[str, Any]:
+    sheet, upload = export.sheet, export.upload
+    return {
+        "unit": run.unit.id,
+        "tests": str(run.unit.folder),
+        "seed": run.seed,
+        "tested": run.tested,
+        "reused": run.reused,
+        "marks": list(map(asdict, sheet.marks)),
+        "unattributed": list(map(vars, sheet.unmatched)),
+        "upload": upload and str(report.folder / sheet.unit / upload.name),
+        "column": sheet.column and sheet.column.heading,
+        "remarks": [*filter(None, [sheet.no_upload]), *sheet.remarks],
+    }
+
+
+def _warning(report: TermReport) -> str:
+    return sandbox_warning([report.exports[run.unit.id].sheet for run in report.runs])
+
+
+def _show_marks(run: UnitRun, export: UnitExport) -> None:
+    sheet = export.sheet
     say(f"{run.unit.label}, with the tests in {shown(run.unit.folder)}", "bold")
-    handed_in = [mark for mark in sheet.marks if mark.sender]
-    line = f"Hand-ins: {len(handed_in):,}. Tested now: {run.effort.tested:,}."
+    handed_in = [mark for mark in sheet.marks if mark.attempt]
+    line = f"Students with a hand-in: {len(handed_in):,}. Files tested now: {run.tested:,}."
     if scores := [mark.score for mark in handed_in if mark.score is not None]:
         line += f" Median: {statistics.median(scores):g} of {sheet.max_score:g} points."
     say(line)
-    say(f"Due: {sheet.rules.due:%Y-%m-%d %H:%M}" if sheet.rules.due else "No due date", indent=2)
-    if sheet.similar_pairs:
-        say(f"Similar pairs or groups: {sheet.similar_pairs}", indent=2)
+    say(f"Due: {sheet.rules.due:%Y-%m-%d %H:%M %Z}" if sheet.rules.due else "No due date", indent=2)
+    if export.similar_pairs:
+        say(f"Similar pairs or groups: {export.similar_pairs}", indent=2)
     for status, heading in _HEADINGS.items():
         if names := [mark.student for mark in sheet.marks if mark.status == status]:
-            say(
-                one_line(f"{heading}: {some_of(names)}"), "bold red" if status == "error" else "", 2
-            )
-    strays = [f"Not attributed: {stray.origin}. {stray.reason}" for stray in sheet.strays]
-    for lines in (strays, sheet.remarks):
+            style = "bold red" if status == "error" else ""
+            say(one_line(f"{heading}: {some_of(names)}"), style, indent=2)
+    unmatched = [f"Not attributed: {file.origin}. {file.reason}" for file in sheet.unmatched]
+    for lines in (unmatched, sheet.remarks):
         for text in lines[:_MOST_LINES]:
             say(one_line(text), "yellow", indent=2)
         if len(lines) > _MOST_LINES:
             say(f"The class page lists {len(lines) - _MOST_LINES:,} more.", "yellow", indent=2)
+
+
+def _show_holds(sheet: MarkSheet) -> None:
+    holds: dict[Hold, list[str]] = defaultdict(list)
+    for mark in sheet.marks:
+        if mark.hold:
+            holds[mark.hold].append(mark.student)
+    for hold, students in list(holds.items())[:_MOST_LINES]:
+        say(one_line(f"HELD for your review: {some_of(students)}"), "bold red", indent=2)
+        say_wrapped(one_line(f"{hold.evidence} {hold.cure}"), indent=4)
+        say("\n".join(map(_printable, hold.line.split("\n"))), "cyan", indent=6)
+    if len(holds) > _MOST_LINES:
+        say(f"The class page lists {len(holds) - _MOST_LINES:,} more that are held.", "bold red", 2)
+
+
+def _printable(line: str) -> str:
+    return "\t".join(map(one_line, line.split("\t")))
+
+
+def _show_uploads(report: TermReport, export: UnitExport) -> None:
+    sheet, upload = export.sheet, export.upload
+    if upload and sheet.column:
+        roster = sheet.record.roster_files[sheet.record.roster_key]
+        column, read = sheet.column, f"{datetime.fromtimestamp(roster.read_at):%Y-%m-%d %H:%M}"
+        maximum = column.maximum(next(iter(column.cells)))
+        say(f"To upload: {shown(report.folder / sheet.unit / upload.name)}", "bold")
+        where = f"{column.platform}'s column “{column.heading}”, out of {maximum:g}"
+        say(one_line(f"{upload.count:,} marks, for {where}."), indent=2)
+        say(one_line(f"It keeps the marks that {roster.name} showed, as read on {read}."), indent=2)
+    elif sheet.no_upload:
+        say_wrapped(one_line(f"NO FILE OF MARKS TO UPLOAD. {sheet.no_upload}"), "bold yellow")
+    for path in export.feedback_zips:
+        say(f"Feedback to upload, after the marks: {shown(path)}")
+
+
+def _show_changes(report: TermReport) -> None:
+    changes = [change for export in report.exports.values() for change in export.changes]
+    if changes:
+        say(f"Marks that have changed: {len(changes):,}. changes.csv keeps this list.", "bold")
+        for one in changes:
+            say(one_line(f"{one.unit} {one.student}: {one.before} is now {one.after}"), indent=2)
+        say()

@@ -20,7 +20,9 @@ def demo(out: Out = None, open_it: OpenResult = False, as_json: AsJson = False) 
 
     here = nearby_course()
     course = here if here and here.has_solutions else bundled_course()
-    units = [unit for unit in course.units if unit.demo.is_file() or unit.kind == "project"]
+    units = [
+        unit for unit in course.published_units if unit.demo.is_file() or unit.kind == "project"
+    ]
     showcases = {}
     with terminal.progress_bar(len(units)) as advance:
         for done, unit in enumerate(units):

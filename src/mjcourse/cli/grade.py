@@ -1,16 +1,11 @@
 """The command that grades a class."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from mjcourse.cli.options import AsJson, OpenResult
-
-if TYPE_CHECKING:
-    from mjcourse.units import Course
 
 
 def grade(
@@ -27,9 +22,13 @@ def grade(
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The term's folder.")] = Path("marks"),
     roster: Annotated[
-        Path | None, typer.Option(help="A CSV: plain, or Canvas's, Moodle's or GitHub's own.")
+        Path | None, typer.Option(help="A CSV: a plain list, or your platform's export.")
     ] = None,
     times: Annotated[Path | None, typer.Option(help="A CSV of who handed in when.")] = None,
+    teams: Annotated[Path | None, typer.Option(help="A CSV of who is in which team.")] = None,
+    course: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The course whose tests count.")
+    ] = None,
     seed: Annotated[str, typer.Option(help="Default: $MJC_SEED, or a private one.")] = "",
     extensions: Annotated[bool | None, typer.Option(help="Add the bonus tests.")] = None,
     reveal: Annotated[
@@ -42,87 +41,55 @@ def grade(
         int | None, typer.Option(min=200, max=1_000_000, help="MB a student. Default: 2048.")
     ] = None,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Count this download alone, and no earlier one.")
+        bool, typer.Option("--replace", help="Forget the earlier downloads, or the earlier times.")
     ] = False,
     withdraw: Annotated[
         bool, typer.Option("--withdraw", help="Take the unit out of the term's marks.")
     ] = False,
     retry: Annotated[
-        bool, typer.Option("--retry", help="Test again what timed out or crashed.")
+        bool, typer.Option("--retry", help="Test again what timed out, crashed or lacked a module.")
     ] = False,
-    require_sandbox: Annotated[
-        bool, typer.Option("--require-sandbox", help="Run nothing without bubblewrap.")
-    ] = False,
-    jobs: Annotated[int, typer.Option(min=0, max=512, help="Judges. 0: one a core.")] = 0,
+    no_sandbox: Annotated[
+        bool | None,
+        typer.Option(
+            "--no-sandbox/--require-sandbox",
+            help="Where there is no sandbox, run students' code with your permissions; or stop.",
+        ),
+    ] = None,
+    jobs: Annotated[int, typer.Option(min=0, max=512, help="Workers. 0: one a core.")] = 0,
     scheduler: Annotated[str, typer.Option(metavar="ADDRESS", help="Run on Dask.")] = "",
     open_it: OpenResult = False,
     as_json: AsJson = False,
 ) -> None:
     """Instructors: grade a class, and write marks and feedback.
 
-    A unit keeps its roster, times, seed, limits, --extensions and --reveal until you change them.
+    The term keeps every attempt and time, and each of the other options until you change it.
     """
-    from mjcourse.classroom.judging import dask_pool, local_pool
-    from mjcourse.classroom.term import open_term
+    from mjcourse.classroom.intake import Inputs
+    from mjcourse.classroom.term import Options, open_term
+    from mjcourse.classroom.workers import dask_pool, local_pool
+    from mjcourse.classroom.workers.spec import given_conditions
     from mjcourse.cli import class_report, terminal
-    from mjcourse.grading.engine.settings import Settings, variable
 
-    course = _instructors_course(submissions, out)
-    units = list(dict.fromkeys(map(course.unit, unit_names)))
-    if withdraw:
-        with open_term(out, course) as term:
-            for unit in units:
-                term.withdraw(unit)
+    inputs = Inputs(submissions, roster, times, teams, replace)
+    options = Options(
+        given_conditions(seed, extensions, time_limit, memory), reveal, no_sandbox, retry
+    )
+    with open_term(out, unit_names, course, submissions) as term:
+        if withdraw:
+            term.withdraw()
+            for unit in term.units:
                 terminal.say(f"{unit.label} is out of the marks. Grade its download to undo that.")
-            term.write_returns([])
-        return
-    given = {
-        "seed": seed or variable("MJC_SEED") or None,
-        "extensions": extensions,
-        "time_limit_s": time_limit
-        or (Settings().time_limit_s if variable("MJC_TIME_LIMIT") else None),
-        "memory_mb": memory,
-    }
-    changes = {name: value for name, value in given.items() if value is not None}
-    runs = []
-    with open_term(out, course) as term:
-        with dask_pool(scheduler) if scheduler else local_pool(jobs) as pool:
-            for unit in units:
-                term.take_in(unit, submissions, roster, times, replace)
-                exam = term.exam(unit, require_sandbox, **changes)
-                with terminal.progress_bar(100) as advance:
-                    effort = term.judge(
-                        unit,
-                        exam,
-                        pool,
-                        retry,
-                        lambda done, total: advance("Grading", 100 * done // total),
-                    )
-                runs.append(class_report.UnitRun(unit, exam.conditions.seed, effort))
-                if reveal is not None:
-                    term.gradebook.remember(unit.id, "reveal", reveal)
-        sheets, set_aside = term.write_returns(units)
-
-    report = class_report.ClassReport(out, runs, sheets, set_aside)
+            return
+        with (
+            dask_pool(scheduler) if scheduler else local_pool(jobs) as pool,
+            terminal.progress_bar(100) as advance,
+        ):
+            report = term.grade(
+                inputs, options, pool, lambda done, total: advance("Grading", 100 * done // total)
+            )
     if as_json:
-        terminal.say_json(report.summary())
+        terminal.say_json(class_report.as_json(report))
     else:
-        report.show(show_seed=not given["seed"], open_it=open_it)
-    raise typer.Exit(int(report.has_errors))
-
-
-def _instructors_course(submissions: Path | None, out: Path) -> Course:
-    """The course around the current folder, else the installed one; never a student's copy."""
-    from mjcourse.errors import InputError
-    from mjcourse.units import bundled_course
-    from mjcourse.units.course import nearby_course
-
-    course = nearby_course() or bundled_course()
-    if submissions is None:
-        return course
-    if not submissions.exists():
-        raise InputError(f"There is no {submissions}. Name the folder or zip that you downloaded.")
-    for path, cure in {course.root: "Run mjc from", out.resolve(): "Put --out"}.items():
-        if path.is_relative_to(submissions.resolve()):
-            raise InputError(f"{path} lies among the submissions. {cure} outside {submissions}.")
-    return course
+        class_report.show(report, show_seed="seed" not in options.conditions, open_it=open_it)
+    raise typer.Exit(int(class_report.lacks_a_mark(report)))

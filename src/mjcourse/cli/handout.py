@@ -20,7 +20,9 @@ def release(
     gradescope: Annotated[
         bool, typer.Option("--gradescope", help="A Gradescope autograder.")
     ] = False,
-    github: Annotated[bool, typer.Option("--github", help="A GitHub Classroom template.")] = False,
+    github: Annotated[
+        bool, typer.Option("--github", help="A template repository for GitHub.")
+    ] = False,
     seed: Annotated[
         str, typer.Option(help="The private seed for nbgrader or Gradescope. Default: a new one.")
     ] = "",
@@ -37,21 +39,23 @@ def release(
     named = [course.unit(name) for name in unit_names or []]
     if strangers := [unit.folder for unit in named if unit not in course.units]:
         raise InputError(f"{strangers[0]} is not a unit of {course.root}. Move it there first.")
-    units = [unit for unit in course.units if unit in named or not named]
+    if drafts := [unit for unit in named if unit.draft]:
+        raise InputError(f"{drafts[0].readme} says `draft: true`. Take that out to release it.")
+    units = [unit for unit in course.published_units if unit in named or not named]
     if nbgrader:
         from mjcourse.classroom.notebooks import write_nbgrader_course
 
         lines = write_nbgrader_course(course, units, folder, seed)
     elif gradescope:
-        from mjcourse.classroom.services import write_gradescope
+        from mjcourse.classroom.integrations import write_gradescope
 
         lines = write_gradescope(course, units, folder, seed)
     elif github:
-        from mjcourse.classroom.services import write_github_classroom
+        from mjcourse.classroom.integrations import write_github_template
 
-        lines = write_github_classroom(course, units, folder)
+        lines = write_github_template(course, units, folder)
     else:
-        from mjcourse.classroom.handout import describe_release, students_steps, write_release
+        from mjcourse.classroom.release import describe_release, students_steps, write_release
 
         write_release(course, units, folder)
         lines = describe_release(course, folder) + students_steps(folder)
@@ -65,7 +69,7 @@ def update(
     ] = False,
 ) -> None:
     """Bring in your instructor's new units and corrections."""
-    from mjcourse.classroom.handout.update import update_workspace
+    from mjcourse.classroom.release.update import update_workspace
     from mjcourse.cli.terminal import say
     from mjcourse.files import shown
     from mjcourse.units import find_course
@@ -115,7 +119,7 @@ def submit(
     """Check your work, and write a zip to hand in."""
     import os
 
-    from mjcourse.classroom.handout.submit import checked_work, write_hand_in
+    from mjcourse.classroom.release.submit import checked_work, write_hand_in
     from mjcourse.cli import reports, terminal
     from mjcourse.files import shown
     from mjcourse.grading.engine.progress import current_unit

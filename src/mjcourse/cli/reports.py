@@ -8,6 +8,7 @@ from mjcourse.files import shown
 from mjcourse.grading.engine.progress import Progress
 from mjcourse.grading.engine.results import Outcome, Run
 from mjcourse.grading.engine.settings import DEFAULT_SEED
+from mjcourse.grading.formatting import failure_paragraphs
 from mjcourse.publishing import Agreement
 from mjcourse.units import Course, Unit
 from mjcourse.units.commands import mjc_command
@@ -102,11 +103,8 @@ def show_agreements(agreements: Mapping[Unit, Sequence[Agreement]]) -> None:
 
 
 def _show_failure(outcome: Outcome, earlier: list[Outcome]) -> None:
-    if any(other.message == outcome.message for other in earlier):
-        say(f"As above: {outcome.message.splitlines()[0]}", "dim", indent=2)
-        return
-    say("\n".join(outcome.details()), indent=2)
-    if outcome.hint and any(other.hint == outcome.hint for other in earlier):
-        say("The hint above applies here too.", "cyan", indent=2)
-    elif outcome.hint:
-        say_wrapped(f"Hint: {outcome.hint}", "cyan", indent=2)
+    for paragraph in failure_paragraphs(outcome, earlier):
+        if paragraph.kind == "hint":
+            say_wrapped(paragraph.text, "cyan", indent=2)
+        else:
+            say(paragraph.text, "dim" if paragraph.kind == "repeat" else "", indent=2)

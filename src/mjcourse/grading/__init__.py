@@ -5,5 +5,14 @@ The names here are what a unit's own files import. They need NumPy and nothing e
 
 from mjcourse.grading.assertions import as_array, assert_close, assert_same_trajectory
 from mjcourse.grading.authoring import Mistake, oracle, probe
+from mjcourse.grading.sandbox.functions import sandboxed
 
-__all__ = ["Mistake", "as_array", "assert_close", "assert_same_trajectory", "oracle", "probe"]
+__all__ = [
+    "Mistake",
+    "as_array",
+    "assert_close",
+    "assert_same_trajectory",
+    "oracle",
+    "probe",
+    "sandboxed",
+]

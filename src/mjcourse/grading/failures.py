@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
-FaultKind = Literal["", "timeout", "crashed", "broken", "unreadable", "grader"]
-"""Why a test got no answer: `broken` code raised as it loaded, and `grader` is not its doing."""
+FaultKind = Literal["", "timeout", "crashed", "broken", "missing_module", "unreadable", "grader"]
+"""Why a test got no answer. `broken` code needs a top-level statement that was skipped."""
 
 
 @dataclass(frozen=True)

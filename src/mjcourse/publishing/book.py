@@ -66,7 +66,7 @@ def table_of_contents(course: Course) -> dict[str, Any]:
             "caption": course.level_title(level),
             "chapters": [{"file": page_name(unit)} for unit in units],
         }
-        for level, units in groupby(course.units, key=lambda unit: unit.level)
+        for level, units in groupby(course.published_units, key=lambda unit: unit.level)
     ]
     return contents
 

@@ -35,7 +35,7 @@ class CourseDirective(SphinxDirective):
     def all_units(self) -> tuple[Unit, ...]:
         """Every unit. The page is then read on every build, since units come and go."""
         self.env.note_reread()
-        return self.course.units
+        return self.course.published_units
 
 
 class UnitHeader(CourseDirective):

@@ -41,11 +41,12 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 
 def _released_units(course: Course) -> list[str]:
-    return [unit.folder.name for unit in course.units] if course.is_handout else []
+    is_partial = course.is_handout or course.published_units != course.units
+    return [unit.folder.name for unit in course.published_units] if is_partial else []
 
 
 def _unlink_unreleased_units(app: Sphinx, page: str, source: list[str]) -> None:
-    """In a hand-out, a link to a unit that is yet to come leaves only its words."""
+    """A link to a draft, or in a hand-out to a unit that is yet to come, leaves only its words."""
     if released := app.config.mjc_released_units:
         source[0] = _UNIT_LINK.sub(lambda link: link[0 if link[2] in released else 1], source[0])
 

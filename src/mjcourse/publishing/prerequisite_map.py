@@ -26,7 +26,7 @@ def prerequisite_map_svg(course: Course, links: Mapping[Unit, str]) -> str:
     width = max(x + _width(stop) / 2 for stop, (x, _) in tops.items()) + MARGIN - left
     height = max(y for _, y in tops.values()) + BOX_HEIGHT + 2 * MARGIN
     arrows = [_arrow([tops[stop] for stop in route]) for route in routes]
-    boxes = [_box(unit, tops[unit], links[unit]) for unit in course.units]
+    boxes = [_box(unit, tops[unit], links[unit]) for unit in course.published_units]
     return (
         f'<svg class="mjc-map" width="{width}" viewBox="{left} {-MARGIN} {width} {height}"'
         ' role="group" aria-label="Which unit builds on which. The syllabus above lists the same.">'
@@ -39,7 +39,7 @@ def _rows_and_routes(course: Course) -> tuple[dict[Stop, int], list[list[Stop]]]
     rows: dict[Stop, int] = {}
     ancestors: dict[Unit, set[Unit]] = {}
     routes: list[list[Stop]] = []
-    for unit in course.units:
+    for unit in course.published_units:
         parents = course.prerequisites(unit)
         rows[unit] = 1 + max((rows[parent] for parent in parents), default=-1)
         # A prerequisite that another one implies gets no arrow: it would only add clutter.

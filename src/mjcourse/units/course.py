@@ -36,6 +36,11 @@ class Course:
                 )
         return tuple(units)
 
+    @property
+    def published_units(self) -> tuple[Unit, ...]:
+        """Those that are not drafts."""
+        return tuple(unit for unit in self.units if not unit.draft)
+
     def unit(self, name: str) -> Unit:
         """The unit with this short id (`p01`, `1.3`), folder name or path."""
         named = {key: unit for unit in self.units for key in (unit.id, unit.folder.name)}
@@ -49,7 +54,10 @@ class Course:
         )
 
     def prerequisites(self, unit: Unit) -> list[Unit]:
-        """The units that this one builds on; in a hand-out, those of them that it holds."""
+        """The units that this one builds on; in a hand-out, those of them that it holds.
+
+        Drafts are left out.
+        """
         earlier = {other.id: other for other in self.units[: self.units.index(unit)]}
         wanted = [name for name in unit.prerequisites if name in earlier or not self.is_handout]
         for unit_id in wanted:
@@ -58,7 +66,7 @@ class Course:
                     f"{unit.readme}: the prerequisite {unit_id!r} is not an earlier unit."
                     f" Choose from: {', '.join(earlier)}."
                 )
-        return [earlier[unit_id] for unit_id in wanted]
+        return [earlier[unit_id] for unit_id in wanted if not earlier[unit_id].draft]
 
     def level_title(self, level: int) -> str:
         """Such as "Level 1: MuJoCo", with the name that `book/_levels.yml` gives."""

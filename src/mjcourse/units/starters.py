@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from mjcourse.errors import InputError
 from mjcourse.files import read_text, write_text
@@ -27,13 +28,19 @@ class StarterState:
 
 
 def derive_starter(unit: Unit) -> str:
-    """The solution with its marked regions taken out, stamped with the hash of the result.
+    """The starter's code, stamped with its hash."""
+    body = starter_body(read_text(unit.solution), unit.solution)
+    return _STAMP.format(_hash(body)) + body
+
+
+def starter_body(solution: str, path: Path) -> str:
+    """The solution's code with its marked regions taken out. `path` is for messages.
 
     A region inside a function leaves a stub. One at the top level leaves nothing.
     """
     kept: list[str] = []
     opened_at = 0
-    for number, line in enumerate(read_text(unit.solution).splitlines(), start=1):
+    for number, line in enumerate(solution.splitlines(), start=1):
         marker = line.strip()
         if marker == BEGIN and not opened_at:
             opened_at = number
@@ -45,20 +52,20 @@ def derive_starter(unit: Unit) -> str:
             opened_at = 0
         elif re.match(r"#+\s*(BEGIN|END)\s+SOLUTION", marker, re.IGNORECASE):
             raise InputError(
-                f"{unit.solution}:{number}: expected `{END if opened_at else BEGIN}` here."
+                f"{path}:{number}: expected `{END if opened_at else BEGIN}` here."
                 " The markers come in pairs, each alone on its line."
             )
         elif not opened_at:
             kept.append(line)
     if opened_at:
-        raise InputError(f"{unit.solution}:{opened_at}: close this region with `{END}`.")
+        raise InputError(f"{path}:{opened_at}: close this region with `{END}`.")
     body = re.sub(r"\n{4,}", "\n\n\n", "\n".join(kept)).rstrip() + "\n"
     if "raise NotImplementedError" not in body:
         raise InputError(
-            f"{unit.solution} leaves nothing to write, so its starter would be the solution."
+            f"{path} leaves nothing to write, so its starter would be the solution."
             f" Put the body of a function between `{BEGIN}` and `{END}`."
         )
-    return _STAMP.format(_hash(body)) + body
+    return body
 
 
 def issued_starter(unit: Unit) -> str:

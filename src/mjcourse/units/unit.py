@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +14,13 @@ from mjcourse.files import read_text
 Kind = Literal["lesson", "project"]
 
 _DATA_SUFFIXES = {".csv", ".json", ".png", ".svg", ".xml", ".yaml", ".yml"}
+_PRIVATE_BY_NAME = (
+    "test_hidden*",
+    "test_*_hidden.py",
+    "test_private*",
+    "private_*",
+    "*answer?key*",
+)
 _LESSON_FOLDER = re.compile(r"l(\d+)_(\d+)_\w+")
 _PROJECT_FOLDER = re.compile(r"(p\d\d)_\w+")
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader  # Ten times as fast.
@@ -52,6 +60,10 @@ class Unit:
     hours: str
     difficulty: int
     off_limits: tuple[str, ...]
+    private: tuple[str, ...] = ()
+    """Patterns of the files to keep out of releases, beside those that are private by name."""
+    draft: bool = False
+    """Whether the whole unit is kept out of releases and of the book."""
 
     @classmethod
     def load(cls, folder: Path) -> "Unit":
@@ -75,6 +87,8 @@ class Unit:
             hours=matter.text("hours"),
             difficulty=matter.whole("difficulty", 1, 5),
             off_limits=matter.names("off_limits"),
+            private=matter.names("private", optional=True),
+            draft=matter.flag("draft"),
         )
 
     @property
@@ -124,8 +138,13 @@ class Unit:
 
     @property
     def data_files(self) -> list[Path]:
-        """The hints, and whatever tables, models and pictures the unit has. All are public."""
+        """The hints, and whatever tables, models and pictures the unit has."""
         return sorted(path for path in self.folder.glob("[!.]*") if path.suffix in _DATA_SUFFIXES)
+
+    def is_private(self, path: Path) -> bool:
+        """Whether this file of the unit is kept from students."""
+        patterns = (*_PRIVATE_BY_NAME, *self.private)
+        return any(fnmatchcase(path.name.lower(), pattern.lower()) for pattern in patterns)
 
 
 class _FrontMatter:
@@ -160,8 +179,16 @@ class _FrontMatter:
             raise self._error(key, f"a whole number from {lowest} to {highest}")
         return int(value)
 
-    def names(self, key: str) -> tuple[str, ...]:
+    def flag(self, key: str) -> bool:
+        value = str(self._get(key) or "false").lower()
+        if value not in ("true", "yes", "false", "no"):
+            raise self._error(key, "true or false")
+        return value in ("true", "yes")
+
+    def names(self, key: str, optional: bool = False) -> tuple[str, ...]:
         value = self._get(key)
+        if optional and not isinstance(value, list | dict):
+            return (value,) if value else ()
         if not (isinstance(value, list) and all(isinstance(name, str) for name in value)):
             raise self._error(key, "a list of names in square brackets, or []")
         return tuple(value)

@@ -13,6 +13,7 @@ from mjcourse.models import models_folder
 from mjcourse.units.course import MANIFEST, Course
 from mjcourse.units.manifest import Files, Manifest, write_files
 from mjcourse.units.package import files_under, package_files, setup_file
+from mjcourse.units.public import public_files
 from mjcourse.units.starters import issued_starter
 from mjcourse.units.unit import Unit
 
@@ -34,7 +35,7 @@ def create_workspace(source: Course, folder: Path) -> Course:
             f"{folder} already exists and is not empty, and nothing in it will be overwritten."
             " Name a new folder."
         )
-    contents = workspace_files(source, source.units)
+    contents = workspace_files(source, source.published_units)
     manifest = Manifest.of(contents, course_title(source), created=None)
     write_files(folder, contents | {MANIFEST: manifest.to_bytes()})
     return Course(folder.resolve())
@@ -52,7 +53,8 @@ def workspace_files(source: Course, units: Sequence[Unit]) -> Files:
     for unit in units:
         place = unit_place(unit)
         contents[f"{place}/{unit.starter.name}"] = issued_starter(unit).encode()
-        contents |= {f"{place}/{path.name}": path.read_bytes() for path in _public_files(unit)}
+        pages = {path.name: path.read_bytes() for path in (unit.readme, unit.live) if path.exists()}
+        contents |= {f"{place}/{name}": data for name, data in (pages | public_files(unit)).items()}
     return contents
 
 
@@ -84,9 +86,3 @@ def fill_template(name: str, /, **fields: str) -> str:
 
 def _holds_work(folder: Path) -> bool:
     return any(path.name not in NOT_CONTENT for path in folder.iterdir())
-
-
-def _public_files(unit: Unit) -> list[Path]:
-    """Only what is known to be public: a stray `solution_old.py` must not travel."""
-    live = [unit.live] if unit.live.is_file() else []
-    return [unit.readme, *unit.tests, *unit.data_files, *live]

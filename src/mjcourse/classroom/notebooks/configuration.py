@@ -10,10 +10,16 @@ from nbgrader.converters import Autograde, GenerateAssignment
 from traitlets.config import Config
 
 from mjcourse.classroom.notebooks.preprocessors import DropHelpers, ExecuteTests, RestoreTests
+from mjcourse.classroom.notebooks.submitted import ExportGraded, add_stand_in, remove_stand_in
+from mjcourse.grading.notebook.autograde import OPT_OUT
 
 
-def configure(config: Config) -> None:
-    """Put our three steps among nbgrader's own. They leave other assignments as they are."""
+def configure(config: Config, require_sandbox: bool = True) -> None:
+    """Put our steps among nbgrader's own. They leave other assignments as they are.
+
+    With `require_sandbox=False`, students' code runs with your permissions where it must.
+    """
+    os.environ[OPT_OUT] = "" if require_sandbox else "1"
     generate = GenerateAssignment.preprocessors.default()
     sanitize = Autograde.sanitize_preprocessors.default()
     autograde = Autograde.autograde_preprocessors.default()
@@ -22,6 +28,9 @@ def configure(config: Config) -> None:
     config.GenerateAssignment.preprocessors = generate
     config.Autograde.sanitize_preprocessors = [RestoreTests, *sanitize]
     config.Autograde.autograde_preprocessors = autograde
+    config.Autograde.pre_convert_hook = add_stand_in
+    config.Autograde.post_convert_hook = remove_stand_in
+    config.ExportApp.plugin_class = ExportGraded
     config.Validator.Execute.timeout = 600  # The first test cell runs all of a unit's tests.
 
     # With no environment activated, nbgrader must still find `alembic` and this Python's kernel.

@@ -11,9 +11,17 @@ from pathlib import Path
 from mjcourse.classroom.private_seed import new_seed, refuse_public_seed
 from mjcourse.errors import InputError
 from mjcourse.files import read_text, shown, write_text
-from mjcourse.grading.notebook.seeds import SEEDS_FILE, PrivateSeed, read_seeds, write_seeds
+from mjcourse.grading.notebook.seeds import (
+    PRIVATE_TESTS,
+    SEEDS_FILE,
+    PrivateSeed,
+    read_seeds,
+    write_seeds,
+)
 from mjcourse.units import Course, Unit
 from mjcourse.units.commands import course_script, install_command, shell_line
+from mjcourse.units.manifest import write_files
+from mjcourse.units.public import kept_back, public_files
 
 _CONFIG_FILE = "nbgrader_config.py"
 _HOOK = "mjcourse.classroom.notebooks.configuration"
@@ -108,10 +116,13 @@ def _write_assignments(units: Sequence[Unit], source: Path) -> None:
             for name, picture in brief.figures.items():
                 (draft / name).parent.mkdir(exist_ok=True)
                 (draft / name).write_bytes(picture)
-            support = draft / support_folder(unit)
-            support.mkdir(parents=True)
-            for path in [unit.readme, *unit.tests, *unit.data_files]:
-                shutil.copyfile(path, support / path.name)
+            page = {unit.readme.name: unit.readme.read_bytes()}
+            write_files(draft / support_folder(unit), page | public_files(unit))
+            private = source.parent / PRIVATE_TESTS / support_folder(unit)
+            shutil.rmtree(private, ignore_errors=True)
+            if kept_back(unit):  # nbgrader releases all that lies in source/.
+                whole = {path.name: path.read_bytes() for path in (*unit.tests, *unit.data_files)}
+                write_files(private, page | whole)
             draft.rename(source / unit.id)
 
 

@@ -8,15 +8,18 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode, read
+from nbformat import NotebookNode, read, v4
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor
 from nbgrader.utils import is_grade, is_solution, rmtree
 
 from mjcourse.classroom.notebooks.source_notebook import EXTENSIONS_ID, SET_UP_ID
+from mjcourse.classroom.notebooks.submitted import best_work, cells_of
 from mjcourse.errors import InputError
+from mjcourse.grading.notebook.autograde import HOW_TO_OPT_OUT, OPT_OUT
 from mjcourse.grading.notebook.unit_tests import NotPassed
 from mjcourse.grading.rpc.source import only_runs_tests
+from mjcourse.units.manifest import write_files
 from mjcourse.units.starters import BEGIN, END
 
 Notebook = NotebookNode
@@ -55,6 +58,18 @@ class RestoreTests(NbGraderPreprocessor):  # type: ignore[misc]
             return nb, resources
 
         nb.metadata["mjcourse"] = source.metadata["mjcourse"]
+        nb.metadata.setdefault("kernelspec", source.metadata["kernelspec"])
+        tests = source.metadata["mjcourse"]["tests"]
+        submitted, graded = (
+            Path(folders.format_path(step, names["student"], assignment))
+            for step in (folders.submitted_directory, folders.autograded_directory)
+        )
+        if chosen := best_work(submitted, path, tests, bool(os.environ.get(OPT_OUT))):
+            work, note = chosen
+            nb.cells = [v4.new_raw_cell(note), *cells_of(work)]  # type: ignore[no-untyped-call]
+            write_files(
+                graded, {name: work.files[name] for name in work.files.keys() - {work.main}}
+            )
         DropHelpers().preprocess(source, resources)  # The gradebook knows the cells as released.
         nb.cells = _with_our_tests(nb.cells, source.cells)
         nb.nbformat_minor = source.nbformat_minor
@@ -62,11 +77,9 @@ class RestoreTests(NbGraderPreprocessor):  # type: ignore[misc]
             cell["id"] = f"cell-{number}"
 
         # nbgrader overwrites our files, but would keep a test file that the student added.
-        graded = folders.format_path(folders.autograded_directory, names["student"], assignment)
-        tests = source.metadata["mjcourse"]["tests"]
-        if Path(graded, tests).is_dir():
-            rmtree(Path(graded, tests))
-        shutil.copytree(origin / tests, Path(graded, tests))
+        if (graded / tests).is_dir():
+            rmtree(graded / tests)
+        shutil.copytree(origin / tests, (graded / tests))
         return nb, resources
 
 
@@ -79,6 +92,11 @@ class ExecuteTests(Execute):  # type: ignore[misc]
         graded = [cell for cell in nb.cells if is_grade(cell) and not is_solution(cell)]
         # A test cell of the instructor's own needs the student's functions in the kernel.
         self._ours_alone = "mjcourse" in nb.metadata and all(map(_is_ours, graded))
+        if "mjcourse" in nb.metadata and not (self._ours_alone or os.environ.get(OPT_OUT)):
+            raise InputError(
+                "A graded cell of your own needs the student's code in the kernel, where there is"
+                f" no sandbox. Make it a test of the unit, or allow that. {HOW_TO_OPT_OUT}"
+            )
         self.timeout_func = lambda cell: _CELL_LIMIT_S if _is_ours(cell) else self.timeout
         with _no_imports_from_the_current_folder() if self._ours_alone else nullcontext():
             return super().preprocess(nb, resources, km)

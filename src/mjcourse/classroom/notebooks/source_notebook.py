@@ -6,12 +6,14 @@ import itertools
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from mjcourse.errors import InputError
 from mjcourse.files import read_text
 from mjcourse.grading.engine.modules import load_module
 from mjcourse.units import Unit, derive_starter
+from mjcourse.units.public import kept_back
 from mjcourse.units.starters import BEGIN, END
 
 FORMAT = 1
@@ -23,8 +25,8 @@ Cell = dict[str, Any]
 _YOUR_CODE = (
     "## Your code\n\nRun the next cell first. Then replace each `raise NotImplementedError()` with"
     " your own code. You may add cells. The tests run **every** code cell of this notebook from the"
-    " top, in a fresh Python, and an error in any of them fails them all. So put your experiments"
-    ' and plots under `if __name__ == "__main__":`, which they skip.'
+    " top, in a fresh Python, and skip any statement that fails. Put slow experiments and plots"
+    ' under `if __name__ == "__main__":`, which they do not run.'
 )
 _CHECK = (
     "## Check your work\n\nRun the cell that you have changed, and then a test. A failure says what"
@@ -38,6 +40,12 @@ _TEST = """# {title} ({points:g} point{plural})
 unit_tests.use_private_seed()
 ### END HIDDEN TESTS
 unit_tests.run("{name}")"""
+
+_PRIVATE_TEST = """# A test that runs only when your work is marked ({points:g} point{plural})
+### BEGIN HIDDEN TESTS
+unit_tests.use_private_seed()
+unit_tests.run("{name}")
+### END HIDDEN TESTS"""
 
 
 def notebook_text(unit: Unit, brief: Sequence[str]) -> str:
@@ -99,21 +107,23 @@ def _solution_parts(unit: Unit) -> list[str]:
 
 def _test_cells(unit: Unit) -> Iterator[Cell]:
     has_extensions = False
-    for name, function in _test_functions(unit):
+    for number, (path, name, function) in enumerate(_test_functions(unit), 1):
         marks = {mark.name: mark.args for mark in getattr(function, "pytestmark", [])}
         if "extension" in marks:
             has_extensions = True
             continue
         points = marks.get("points", [1])[0]
         title = (inspect.getdoc(function) or name).partition("\n")[0].rstrip(".")
-        code = _TEST.format(title=title, points=points, plural="s" * (points != 1), name=name)
-        yield _code(name, code, locked=True, grade=True, points=points)
+        is_private = unit.is_private(path) or {name, path.name} & set(kept_back(unit))
+        form, cell = (_PRIVATE_TEST, f"private_{number}") if is_private else (_TEST, name)
+        code = form.format(title=title, points=points, plural="s" * (points != 1), name=name)
+        yield _code(cell, code, locked=True, grade=True, points=points)
     if has_extensions:
         code = "# The extensions, if you have tried them. They do not count in this mark.\n"
         yield _code(EXTENSIONS_ID, code + "unit_tests.run_extensions()", locked=True)
 
 
-def _test_functions(unit: Unit) -> Iterator[tuple[str, Callable[..., Any]]]:
+def _test_functions(unit: Unit) -> Iterator[tuple[Path, str, Callable[..., Any]]]:
     seen = set()
     for path in unit.tests:
         for name, value in vars(load_module(path)).items():
@@ -127,7 +137,7 @@ def _test_functions(unit: Unit) -> Iterator[tuple[str, Callable[..., Any]]]:
                     " name of its own, neither parametrized nor skipped."
                 )
             seen.add(name)
-            yield name, value
+            yield path, name, value
 
 
 def _markdown(name: str, text: str) -> Cell:

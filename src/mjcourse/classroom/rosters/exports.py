@@ -1,11 +1,13 @@
-"""Find the columns of a Canvas gradebook export and of a Moodle grading worksheet."""
+"""Find the columns and the marks of a Canvas gradebook export and of a Moodle grading worksheet."""
 
+import html
 import re
 from dataclasses import dataclass
 
 from mjcourse.classroom.sheets import Sheet
 
 POINTS_POSSIBLE = "Points Possible"
+MOODLE_COLUMN, COMMENT_COLUMN = "Grade", "Feedback comments"
 
 _CANVAS_IDENTITY = (
     *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
@@ -14,7 +16,17 @@ _CANVAS_IDENTITY = (
 _ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.DOTALL)
 _PARTICIPANT = re.compile(r"\D+(\d+)")
 _NUMBER = re.compile(r"\d[\d.,]*")
+_WORDS = re.compile(r"(?s).*[^\W\d].*")
 _TIME = re.compile(r"-|.*\d{4}.*\d[:.h]\d\d.*")
+
+
+@dataclass(frozen=True)
+class PlatformCell:
+    """What a platform has for one student in one assignment, as it wrote it."""
+
+    mark: str
+    maximum: str
+    comment: str = ""
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,12 @@ class MoodleWorksheet:
     """None for a scale of words."""
     submitted: int | None
     feedback: int | None
+    status: int | None = None
+    group: int | None = None
+    graded_at: int | None = None
+    due: int | None = None
+    """Moodle has this column if some students have due dates of their own."""
+    is_english: bool = False
 
     @classmethod
     def of(cls, sheet: Sheet) -> "MoodleWorksheet | None":
@@ -74,7 +92,7 @@ class MoodleWorksheet:
             heading = sheet.column(*names)
             return sheet.headings.index(heading) if heading else None
 
-        identifier, grade = index("Identifier"), index("Grade")
+        identifier, grade = index("Identifier"), index(MOODLE_COLUMN)
         if identifier is None or grade is None or not _all(_PARTICIPANT, sheet, identifier):
             return None
         return cls(
@@ -84,7 +102,12 @@ class MoodleWorksheet:
             grade=grade,
             maximum=index("Maximum Grade"),
             submitted=index("Last modified (submission)"),
-            feedback=index("Feedback comments"),
+            feedback=index(COMMENT_COLUMN),
+            status=index("Status"),
+            group=index("Group"),
+            graded_at=index("Last modified (grade)"),
+            due=index("Due date"),
+            is_english=True,
         )
 
     @classmethod
@@ -103,16 +126,24 @@ class MoodleWorksheet:
         times = [index for index in range(maximum + 1, width) if _all(_TIME, sheet, index)]
         if not times:
             return None
-        emails = (i for i in range(1, maximum) if any("@" in cell for cell in _cells(sheet, i)))
+        emails = (i for i in range(2, maximum) if any("@" in cell for cell in _cells(sheet, i)))
         is_blind = maximum == 3  # Identifier, status and grade alone come before it.
+        email = next(emails, None)
+        # After the name and the ids come the status and, for teams, the group.
+        first = 1 if is_blind else (email or 1) + 1
+        wordy = [i for i in range(first, maximum - 1) if _all(_WORDS, sheet, i)]
+        status = max(wordy, key=lambda i: sum(map(len, _cells(sheet, i))), default=None)
         return cls(
             identifier=0,
             name=None if is_blind else 1,
-            email=next((index for index in emails if index > 1), None),
+            email=email,
             grade=maximum - 1,
             maximum=maximum,
             submitted=times[0] if len(times) > 1 else None,
             feedback=times[-1] + 1 if times[-1] + 1 < width else None,
+            status=status,
+            group=status + 1 if status is not None and status + 1 < maximum - 1 else None,
+            graded_at=times[-1],
         )
 
     def account(self, cells: list[str]) -> str:
@@ -120,9 +151,46 @@ class MoodleWorksheet:
         return re.sub(r"\D", "", cells[self.identifier])
 
 
+def platform_cells(sheet: Sheet) -> dict[str, dict[str, PlatformCell]]:
+    """The cells of each assignment's column, by the student's account."""
+    if export := CanvasExport.of(sheet):
+        maxima = export.points_possible
+        return {
+            heading: {
+                account: PlatformCell(row[heading], maxima.get(heading, ""))
+                for _, row in sheet.rows
+                if (account := export.account(row))
+            }
+            for heading in export.assignments
+        }
+    if worksheet := MoodleWorksheet.of(sheet):
+        columns = (worksheet.grade, worksheet.maximum, worksheet.feedback)
+        cells = {
+            worksheet.account(row): PlatformCell(*(cell_at(row, index) for index in columns))
+            for _, row in sheet.records
+        }
+        return {MOODLE_COLUMN: cells}
+    return {}
+
+
+def cell_at(row: list[str], index: int | None) -> str:
+    return "" if index is None else row[index].strip()
+
+
+def cell_number(text: str) -> float | None:
+    """Both platforms write the language's own decimal mark."""
+    digits = re.sub(r"[\s'’]|[.,](?=\d{3}[.,])", "", text)
+    return float(digits.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", digits) else None
+
+
+def comment_text(comment: str) -> str:
+    """A comment without the markup and the spacing, which Moodle may change."""
+    return "".join(html.unescape(re.sub(r"</?(p|br|div|span)\b[^<>]*>", "", comment)).split())
+
+
 def _cells(sheet: Sheet, index: int) -> list[str]:
     return [cells[index].strip() for _, cells in sheet.records]
 
 
 def _all(pattern: re.Pattern[str], sheet: Sheet, index: int) -> bool:
-    return all(len(cell) < 100 and pattern.fullmatch(cell) for cell in _cells(sheet, index))
+    return all(len(cell) < 300 and pattern.fullmatch(cell) for cell in _cells(sheet, index))

@@ -12,15 +12,12 @@ class Student:
     key: str
     """Unique, and the same all term."""
     name: str
-    submitted: str = ""
-    """The time of submission in a Moodle worksheet. It holds for that assignment alone."""
     account: str = ""
     """Canvas's user id, or the participant id in a Moodle worksheet."""
-    login: str = ""
-    """On GitHub."""
     ids: tuple[str, ...] = ()
-    """Student numbers, e-mail addresses and the like."""
+    """Student numbers, e-mail addresses, logins and the like."""
     line: int = 0
+    team: str = ""
 
 
 def folded(word: str) -> str:

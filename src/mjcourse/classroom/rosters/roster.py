@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -18,7 +18,7 @@ from mjcourse.classroom.rosters.rows import (
 from mjcourse.classroom.sheets import Sheet, parse_sheet
 from mjcourse.errors import InputError
 
-Kind = Literal["plain", "canvas", "moodle", "github"]
+Kind = Literal["plain", "canvas", "moodle"]
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,30 @@ class Roster:
     sheet: Sheet | None = None
     """The platform's own file, to be filled in."""
 
+    @cached_property
+    def is_blind(self) -> bool:
+        """Whether it is a Moodle worksheet that names nobody."""
+        worksheet = self.sheet and self.kind == "moodle" and MoodleWorksheet.of(self.sheet)
+        return bool(worksheet and worksheet.name is None)
+
+    def without_assignment(self) -> "Roster":
+        """The class alone, for another unit. Canvas's ids hold all term, and Moodle's do not."""
+        students = [
+            replace(student, team="", account="" if self.kind == "moodle" else student.account)
+            for student in self.students
+        ]
+        return Roster(self.kind, students)
+
     def identify(self, sender: Sender) -> Student | None:
         """The student who sent a hand-in."""
-        if sender.platform in ("canvas", "moodle"):
-            return _only(self._on_platform(sender))
-        login = folded(sender.account)
-        if sender.platform == "github" and login in self._by_login:
-            return _only(self._by_login[login])
-        return _only(self._called(sender.account) or self._ending_in_login(login))
+        match sender.platform:
+            case "canvas":
+                return _only(self._on_canvas(sender))
+            case "moodle":
+                return _only(self._on_moodle(sender))
+            case "brightspace":  # Its number is in no export.
+                return _only(self._named(sender.name))
+        return _only(self._called(sender.account) or self._named(sender.name))
 
     def find(self, word: str) -> Student | None:
         """The student with this key, id, e-mail address, login or name."""
@@ -54,16 +70,23 @@ class Roster:
     def _named(self, name: str) -> list[Student]:
         return self._by_name.get(folded(name)) or self._by_spelling.get(squashed(name), [])
 
-    def _on_platform(self, sender: Sender) -> list[Student]:
+    def _on_moodle(self, sender: Sender) -> list[Student]:
+        """The number alone proves nothing: it may be a group's, or another assignment's."""
         named = self._named(sender.name)
-        has_such_accounts = (sender.platform == "moodle") == (self.kind == "moodle")
-        if has_such_accounts and sender.account in self._by_account:
-            found = self._by_account[sender.account]
-            # In another assignment's worksheet, the same number may be a classmate's.
-            is_anothers = self.kind == "moodle" and named and found[0] not in named
-            return named if is_anothers else found
-        if sender.platform == "moodle":
-            return named  # Participant ids change from one assignment to the next.
+        numbered = self._by_account.get(sender.account, []) if self.kind == "moodle" else []
+        # Under blind marking the folder is called what the identifier is: Participant 31.
+        anonymous = squashed(sender.name + sender.account)
+        agreeing = [
+            student
+            for student in numbered
+            if student in named or self.is_blind or anonymous in map(squashed, student.ids)
+        ]
+        return agreeing or named
+
+    def _on_canvas(self, sender: Sender) -> list[Student]:
+        if self.kind != "moodle" and sender.account in self._by_account:
+            return self._by_account[sender.account]
+        named = self._named(sender.name)
         # A student number may equal somebody's Canvas id by chance, so the name must agree.
         numbered = [
             student
@@ -74,12 +97,6 @@ class Roster:
             return [student for student in numbered if not named or student in named]
         return [student for student in named if self.kind == "moodle" or not student.account]
 
-    def _ending_in_login(self, name: str) -> list[Student]:
-        """In `hw-1-ann-lee`, the name alone does not show where the login starts."""
-        parts = name.split("-")
-        endings = ("-".join(parts[start:]) for start in range(1, len(parts)))
-        return [student for ending in endings for student in self._by_login.get(ending, [])]
-
     @cached_property
     def _by_key(self) -> dict[str, list[Student]]:
         return self._index(lambda student: [folded(student.key)])
@@ -89,12 +106,8 @@ class Roster:
         return self._index(lambda student: [student.account])
 
     @cached_property
-    def _by_login(self) -> dict[str, list[Student]]:
-        return self._index(lambda student: [folded(student.login)])
-
-    @cached_property
     def _by_id(self) -> dict[str, list[Student]]:
-        return self._index(lambda s: map(folded, (s.key, s.account, s.login, *s.ids)))
+        return self._index(lambda s: map(folded, (s.key, s.account, *s.ids)))
 
     @cached_property
     def _by_mailbox(self) -> dict[str, list[Student]]:
@@ -139,8 +152,7 @@ def _roster(text: str, name: str) -> Roster:
         return Roster("canvas", canvas_students(export), sheet)
     if worksheet := MoodleWorksheet.of(sheet):
         return Roster("moodle", moodle_students(sheet, worksheet), sheet)
-    is_classroom = sheet.column("identifier") and sheet.column("github_username")
-    return Roster("github" if is_classroom else "plain", plain_students(sheet))
+    return Roster("plain", plain_students(sheet))
 
 
 def _may_be(student: Student, squashed_name: str) -> bool:

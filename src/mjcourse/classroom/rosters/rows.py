@@ -10,17 +10,50 @@ from mjcourse.classroom.rosters.people import Student, folded, squashed
 from mjcourse.classroom.sheets import Sheet, parse_records
 from mjcourse.errors import InputError
 
-_IDS = ("student", "id", "student id", "student number", "identifier", "id number", "sid")
+_IDS = (
+    "student",
+    "id",
+    "student id",
+    "student number",
+    "identifier",
+    "id number",
+    "sid",
+    "org defined id",
+)
 _LOGINS = ("login", "username", "user", "net id", "sis login id", "sis user id")
 _EMAILS = ("email", "email address", "mail")
 _GITHUB = ("github", "github username", "github login")
-_NAMES = ("name", "full name", "student name", "names", "students")
-_FIRST_NAMES = ("first name", "given name", "first", "forename")
-_LAST_NAMES = ("last name", "family name", "surname", "last")
+_NAMES = ("name", "full name", "student name", "names", "students", "nombre", "nome", "naam")
+_FIRST_NAMES = ("first name", "given name", "first", "forename", "vorname", "prénom", "voornaam")
+_LAST_NAMES = (
+    "last name",
+    "family name",
+    "surname",
+    "last",
+    "nachname",
+    "nom",
+    "apellido",
+    "apellidos",
+    "cognome",
+    "achternaam",
+)
 _HEADINGS = set(map(squashed, _IDS + _LOGINS + _EMAILS + _GITHUB + _NAMES + _LAST_NAMES))
 
 _CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+")
+
+
+def require_headings(text: str, name: str) -> None:
+    """Refuse a table whose headings are not known, which would be read as a list of names."""
+    if listed_students(text, name) is None:
+        return
+    lines = text.split("\n")
+    for line, cells in parse_records(text, name):
+        if sum(map(bool, cells)) > 1 and ", " not in lines[line - 1]:
+            raise InputError(
+                f"{name}:{line}: this may be a name, or a row of headings. Head the columns"
+                " `first name` and `last name`, or put each whole name in one cell."
+            )
 
 
 def listed_students(text: str, name: str) -> list[Student] | None:
@@ -48,30 +81,34 @@ def listed_students(text: str, name: str) -> list[Student] | None:
 
 
 def plain_students(sheet: Sheet) -> list[Student]:
-    """The students of a table of one's own, or of GitHub Classroom's."""
-    github, canvas = sheet.column(*_GITHUB), sheet.column("canvas id", "canvas")
-    ids = [column for word in _IDS + _LOGINS + _EMAILS if (column := sheet.column(word))]
+    """The students of a table of one's own, or of Blackboard's or Brightspace's."""
+    canvas, team = sheet.column("canvas id", "canvas"), sheet.column("team")
+    ids = [column for word in _IDS + _LOGINS + _EMAILS + _GITHUB if (column := sheet.column(word))]
     whole_name = sheet.column(*_NAMES)
-    name_parts = [sheet.column(*_FIRST_NAMES), sheet.column(*_LAST_NAMES)]
-    names = [whole_name] if whole_name else list(filter(None, name_parts))
-    if not (ids or github or names):
+    first, last = sheet.column(*_FIRST_NAMES), sheet.column(*_LAST_NAMES)
+    # Beside one part of a name alone, `name` is the other part.
+    parts = (first or whole_name, last or whole_name) if bool(first) != bool(last) else ()
+    names = [column for column in parts or [whole_name] if column] or list(
+        filter(None, (first, last))
+    )
+    if not (ids or names):
         raise InputError(
             f"{sheet.name}:{sheet.heading_line}: head a column `student`, `name`, `email` or"
             f" `github`. The headings are: {', '.join(sheet.headings)[:200]}."
         )
     students = []
     for line, row in sheet.rows:
-        name = " ".join(" ".join(row[column] for column in names).split())
-        login = row[github].lstrip("@") if github else ""
-        words = tuple(filter(None, (row[column] for column in ids)))
-        key = next(filter(None, (*words, login, name)), "")
+        name = _joined([row[column] for column in names])
+        # Brightspace writes # before an id, and people write @ before a login.
+        words = tuple(filter(None, (row[column].lstrip("#@") for column in ids)))
+        key = next(filter(None, (*words, name)), "")
         if not key:
             raise InputError(
                 f"{sheet.name}:{line}: this row names nobody. Fill it in or remove it."
             )
         _refuse_rounded(key, sheet, line)
         account = row[canvas] if canvas else ""
-        students.append(Student(key, name or key, "", account, login, words, line))
+        students.append(Student(key, name or key, account, words, line, row[team] if team else ""))
     return students
 
 
@@ -97,18 +134,18 @@ def moodle_students(sheet: Sheet, worksheet: MoodleWorksheet) -> list[Student]:
     id_columns = [worksheet.email, *map(sheet.headings.index, numbers)]
     students = []
     for line, cells in sheet.records:
-        identifier, name, submitted, *ids = (
+        identifier, name, team, *ids = (
             "" if index is None else unicodedata.normalize("NFC", " ".join(cells[index].split()))
-            for index in (worksheet.identifier, worksheet.name, worksheet.submitted, *id_columns)
+            for index in (worksheet.identifier, worksheet.name, worksheet.group, *id_columns)
         )
         students.append(
             Student(
                 key=next(filter(None, (*ids, name, identifier))),
                 name=name or identifier,
-                submitted="" if submitted == "-" else submitted,
                 account=worksheet.account(cells),
                 ids=tuple(filter(None, (*ids, identifier))),
                 line=line,
+                team=team,
             )
         )
     keys = Counter(folded(student.key) for student in students)
@@ -118,6 +155,14 @@ def moodle_students(sheet: Sheet, worksheet: MoodleWorksheet) -> list[Student]:
         else replace(student, key=f"{student.key} ({student.account})")
         for student in students
     ]
+
+
+def _joined(parts: list[str]) -> str:
+    """A part that another one holds already is not repeated."""
+    words = [part.split() for part in parts]
+    whole = max(words, key=len, default=[])
+    is_repeated = all(set(other) < set(whole) for other in words if other is not whole)
+    return " ".join(whole if is_repeated else [word for part in words for word in part])
 
 
 def _refuse_rounded(word: str, sheet: Sheet, line: int) -> None:

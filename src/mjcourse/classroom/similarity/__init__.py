@@ -1,7 +1,7 @@
 """Find hand-ins that resemble one another or the reference: evidence, never a verdict."""
 
+from mjcourse.classroom.similarity.fingerprints import VERSION, available, fingerprint
 from mjcourse.classroom.similarity.pairs import MOST_PAIRS, Pair, code_of_work, similar_pairs
-from mjcourse.classroom.similarity.prints import VERSION, available, fingerprint
 
 __all__ = [
     "MOST_PAIRS",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mjcourse.classroom.similarity.prints import Hashes
+from mjcourse.classroom.similarity.fingerprints import Hashes
 
 _LEAST_EVIDENCE = 50  # Shared hashes: about eight statements.
 _LEAST_SHARE = 0.6

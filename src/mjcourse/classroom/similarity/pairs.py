@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from mjcourse.classroom.records import Work
+from mjcourse.classroom.records import SubmissionFiles
 from mjcourse.classroom.similarity.families import Author, Family, find_families, without
-from mjcourse.classroom.similarity.prints import (
+from mjcourse.classroom.similarity.fingerprints import (
     GRAM,
     Block,
     Hashes,
@@ -89,7 +89,7 @@ def similar_pairs(
     ]
 
 
-def code_of_work(work: Work) -> str:
+def code_of_work(work: SubmissionFiles) -> str:
     """The code of the main file and of the modules beside it; "" if the main one is unreadable."""
     if work.main not in work.files:
         return ""

@@ -4,7 +4,7 @@ import contextlib
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from mjcourse.errors import InputError
 from mjcourse.files import fingerprint
 from mjcourse.grading.diagnosis.hints import read_symptoms
 from mjcourse.grading.engine.results import Run, last_run
-from mjcourse.grading.engine.session import UnitSession
+from mjcourse.grading.engine.session import UnitSession, record_run
 from mjcourse.grading.engine.settings import Settings
 from mjcourse.units import Unit
 
@@ -22,13 +22,28 @@ _POLL_INTERVAL_S = 0.25
 
 
 def check(unit: Unit, settings: Settings, *plugins: object) -> Run:
-    """Run every test of the unit, with pytest, on the code that the settings choose."""
+    """Run every test of the unit, with pytest, on the code that the settings choose.
+
+    Code that changes a variable after defining its functions may be experimenting, or correcting
+    itself. If it fails, it is also tested with the earlier values, and the better run counts.
+    """
     if not unit.tests:
         raise InputError(f"{unit.folder} has no tests. Restore its test_*.py.")
     settings.require_source(unit)
     if settings.hints:
         read_symptoms(unit)  # Refuse a damaged file here, where the refusal is heard.
 
+    run = _run_tests(unit, settings, plugins)
+    if run.failures and run.load.rebound and settings.load_plan is None:
+        plan = replace(run.load.plan, first_values=True)
+        other = _run_tests(unit, replace(settings, load_plan=plan), plugins)
+        if other.points > run.points:
+            run = replace(other, load=replace(run.load, plan=plan))
+    record_run(unit, run, settings)
+    return run
+
+
+def _run_tests(unit: Unit, settings: Settings, plugins: Sequence[object]) -> Run:
     session, breakages = UnitSession(settings), _Breakages()
     arguments = [
         "-c",
@@ -45,10 +60,7 @@ def check(unit: Unit, settings: Settings, *plugins: object) -> Run:
         cause = breakages.reports[0] if breakages.reports else f"pytest ended with {status!r}."
         raise InputError(f"The tests in {unit.folder} could not run. Restore them.\n{cause}")
 
-    run = session.runs[unit]
-    run.complete = True
-    session.record(unit, run)
-    return run
+    return replace(session.runs[unit], complete=True)
 
 
 def check_seeds(unit: Unit, settings: Settings, count: int) -> list[Run]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from mjcourse.files import fingerprint, write_text
 from mjcourse.grading.failures import Curves, FaultKind
+from mjcourse.grading.rpc.load_plan import LoadReport
 from mjcourse.units import Unit
 from mjcourse.units.unit import unit_label
 
@@ -41,6 +42,8 @@ class Outcome:
     hint: Hint | None = None
     curves: Curves | None = None
     fault: FaultKind = ""
+    private: bool = False
+    """Whether the test is kept out of releases."""
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Outcome":
@@ -51,15 +54,6 @@ class Outcome:
             "curves": curves and Curves(**curves),
         }
         return cls(**fields | rich)
-
-    def details(self) -> list[str]:
-        """The account of a failure, hint aside, as paragraphs."""
-        paragraphs = [self.message]
-        if self.call:
-            paragraphs.append(f"The test called {self.call}")
-        if self.printed:
-            paragraphs.append("Your code printed:\n    " + self.printed.replace("\n", "\n    "))
-        return paragraphs
 
 
 @dataclass
@@ -75,10 +69,14 @@ class Run:
     complete: bool = False
     """Whether every test is known to have run; with plain pytest, some may be left out."""
     outcomes: list[Outcome] = field(default_factory=list)
+    load: LoadReport = field(default_factory=LoadReport)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Run":
-        rich: dict[str, Any] = {"outcomes": list(map(Outcome.from_json, fields["outcomes"]))}
+        rich: dict[str, Any] = {
+            "outcomes": list(map(Outcome.from_json, fields["outcomes"])),
+            "load": LoadReport.from_json(fields["load"]),
+        }
         return cls(**fields | rich)
 
     @property
@@ -87,7 +85,17 @@ class Run:
 
     @property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for outcome in self.outcomes for note in outcome.notes))
+        of_calls = (note for outcome in self.outcomes for note in outcome.notes)
+        return list(dict.fromkeys([*self.load_notes, *of_calls]))
+
+    @property
+    def load_notes(self) -> list[str]:
+        return self.load.notes(has_failures=bool(self.failures))
+
+    @property
+    def points(self) -> float:
+        """The points earned, bonus points included."""
+        return sum(outcome.points for outcome in self.outcomes if outcome.passed)
 
     def tests(self, extension: bool = False) -> list[Outcome]:
         """The outcomes of the core tests, or of the extensions'."""
@@ -105,7 +113,7 @@ class Run:
     def summary(self) -> dict[str, Any]:
         """The run as plain data for `--json`, without the curves."""
         report = asdict(self)
-        del report["fingerprint"], report["complete"]
+        del report["fingerprint"], report["complete"], report["load"]
         for outcome in report["outcomes"]:
             del outcome["curves"]
         score, max_score = self.score()
@@ -115,6 +123,7 @@ class Run:
             "score": score,
             "max_score": max_score,
             "bonus": bonus,
+            "notes": self.notes,
         }
         return report | totals
 

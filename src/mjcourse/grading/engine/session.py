@@ -1,5 +1,6 @@
 """Run units' tests inside pytest: provide `impl` and `rng`, and make each failure teach."""
 
+import contextlib
 import hashlib
 import inspect
 from collections.abc import Generator
@@ -17,8 +18,10 @@ from mjcourse.grading.diagnosis.hints import ProbeReadings, read_symptoms
 from mjcourse.grading.engine.results import Hint, Outcome, Run, run_fingerprint, save_run
 from mjcourse.grading.engine.settings import Settings
 from mjcourse.grading.failures import Fault, FaultKind, Malformed, Mismatch
+from mjcourse.grading.formatting import failure_text
 from mjcourse.grading.rpc.proxy import CallLog, Connection
 from mjcourse.grading.rpc.transport import StartFailure
+from mjcourse.grading.sandbox.functions import running_in
 from mjcourse.units import Unit
 from mjcourse.units.commands import mjc_command
 from mjcourse.units.course import unit_containing
@@ -37,8 +40,12 @@ class UnitRunner:
         source = settings.source(unit)
         self._symptoms = read_symptoms(unit) if settings.hints else []
         self.connection = Connection(
-            unit, source, settings.mode, settings.time_limit_s, settings.confinement
+            unit, source, settings.mode, settings.time_limit_s, settings.sandbox, settings.load_plan
         )
+        self._open = contextlib.ExitStack()
+        self._open.enter_context(self.connection)
+        if settings.sandbox:
+            self._open.enter_context(running_in(settings.sandbox, unit, settings.time_limit_s))
         self.run = Run(
             unit=unit.id,
             tested=str(source.path),
@@ -61,7 +68,10 @@ class UnitRunner:
             passed=error is None,
             printed=log.printed.excerpt(),
             notes=log.notes,
+            private=item.get_closest_marker("private") is not None
+            or self.unit.is_private(item.path),
         )
+        self.run.load = self.connection.first_load or self.run.load
         if error is not None:
             answered = not isinstance(error, Fault)
             outcome = replace(
@@ -75,12 +85,15 @@ class UnitRunner:
         self.run.outcomes.append(outcome)
         return outcome
 
+    def close(self) -> None:
+        self._open.close()
+
     def _hint(self, test_name: str) -> Hint | None:
         suspects = [symptom for symptom in self._symptoms if test_name in symptom.fails]
-        return self._examination.best_hint(suspects) if suspects else None
+        return self._readings.best_hint(suspects) if suspects else None
 
     @cached_property
-    def _examination(self) -> ProbeReadings:
+    def _readings(self) -> ProbeReadings:
         return ProbeReadings(self.unit, self.connection.impl)
 
 
@@ -109,6 +122,7 @@ class UnitSession:
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "points(n): what the test is worth; 1 if not given")
         config.addinivalue_line("markers", "extension: a bonus test, run only with --extensions")
+        config.addinivalue_line("markers", "private: a test that is kept out of releases")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, name: str, obj: object) -> list[pytest.Item] | None:
@@ -153,21 +167,16 @@ class UnitSession:
             if printed := self._runner.record_outcome(pyfuncitem, None).printed:
                 print(printed)  # pytest shows it under -s.
             return result
-        pytest.fail(_failure_text(outcome, self._runner.run), pytrace=False)
+        pytest.fail(_pytest_report(outcome, self._runner.run), pytrace=False)
 
     def pytest_sessionfinish(self) -> None:
         self._close_runner()
         for unit, run in self.runs.items():
-            self.record(unit, run)
-
-    def record(self, unit: Unit, run: Run) -> None:
-        """Keep a run of someone's own file. One of the reference must not displace it."""
-        if not run.is_reference and self.settings.text is None:
-            save_run(unit, run)
+            record_run(unit, run, self.settings)
 
     def _close_runner(self) -> None:
         if self._runner:
-            self._runner.connection.close()
+            self._runner.close()
             self._runner = None
 
     def _unit_of(self, item: pytest.Item) -> Unit | None:
@@ -175,6 +184,12 @@ class UnitSession:
         if folder not in self._units:
             self._units[folder] = unit_containing(folder)
         return self._units[folder]
+
+
+def record_run(unit: Unit, run: Run, settings: Settings) -> None:
+    """Keep a run of someone's own file. One of the reference must not displace it."""
+    if not run.is_reference and settings.text is None:
+        save_run(unit, run)
 
 
 def _fault_kind(error: BaseException, log: CallLog) -> FaultKind:
@@ -199,12 +214,10 @@ def _message(error: BaseException, log: CallLog) -> str:
     return f"The test itself failed, and did not judge your code ({cause})."
 
 
-def _failure_text(outcome: Outcome, run: Run) -> str:
-    lines = outcome.details()
-    if not any(Path(run.tested).name in line for line in lines):
+def _pytest_report(outcome: Outcome, run: Run) -> str:
+    lines = [failure_text(outcome)]
+    if Path(run.tested).name not in lines[0]:
         lines.append(f"Tested: {shown(Path(run.tested))}")
-    if outcome.hint:
-        lines.append(f"Hint: {outcome.hint}")
     if outcome.curves and not run.is_reference:
         lines.append(f"See the curves: {mjc_command('hint', run.unit)}")
     return "\n".join(lines)

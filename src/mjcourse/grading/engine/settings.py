@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mjcourse.errors import InputError, did_you_mean
+from mjcourse.grading.rpc.load_plan import LoadPlan
 from mjcourse.grading.rpc.proxy import DEFAULT_TIME_LIMIT_S, Mode
 from mjcourse.grading.rpc.source import Source
 from mjcourse.grading.sandbox.limits import SandboxSpec
@@ -30,10 +31,12 @@ class Settings:
     time_limit_s: float = field(
         default_factory=lambda: _parse_time_limit(variable("MJC_TIME_LIMIT"))
     )
-    confinement: SandboxSpec | None = None
+    sandbox: SandboxSpec | None = None
     """The grader's limits, for code that is not the user's own."""
     only: frozenset[str] = frozenset()
     """The names of the tests to run. If empty, all."""
+    load_plan: LoadPlan | None = None
+    """How an earlier run loaded this code, to load it in that way alone."""
 
     @classmethod
     def from_environment(
@@ -50,7 +53,8 @@ class Settings:
         """The code to test for this unit."""
         choice = self.impl or ("solution" if unit.solution.is_file() else "starter")
         path = {"solution": unit.solution, "starter": unit.starter}.get(choice, Path(choice))
-        return Source(path, self.text)
+        label = path.relative_to(self.sandbox.root).as_posix() if self.sandbox else ""
+        return Source(path, self.text, label)
 
     def require_source(self, unit: Unit) -> None:
         """Refuse to go on if the unit lacks the file that was chosen."""

@@ -1,6 +1,6 @@
-"""The private seeds of an nbgrader course.
+"""The private seeds and private tests of an nbgrader course.
 
-They lie in one file at its top and in no notebook, so no copy of a notebook can give one away.
+They lie at its top and in no notebook, so no copy of a notebook can give one away.
 """
 
 import json
@@ -11,8 +11,10 @@ from pathlib import Path
 from mjcourse.errors import InputError
 from mjcourse.files import write_text
 from mjcourse.json_file import read_json_object
+from mjcourse.units import Unit
 
 SEEDS_FILE = "private_seeds.json"
+PRIVATE_TESTS = "private_tests"
 FORMAT = 1
 
 
@@ -47,10 +49,21 @@ def write_seeds(path: Path, seeds: Mapping[str, PrivateSeed]) -> None:
 
 
 def find_seed(unit_id: str, notebook_folder: Path) -> PrivateSeed:
-    """The unit's seed, from above a notebook's folder: what is inside it, a student may send."""
+    return read_seeds(course_folder(unit_id, notebook_folder) / SEEDS_FILE)[unit_id]
+
+
+def private_unit(unit: Unit, notebook_folder: Path) -> Unit | None:
+    """The unit with its private tests and files, if it has any."""
+    place = unit.folder.relative_to(unit.root)
+    folder = course_folder(unit.id, notebook_folder) / PRIVATE_TESTS / place
+    return Unit.load(folder) if folder.is_dir() else None
+
+
+def course_folder(unit_id: str, notebook_folder: Path) -> Path:
+    """It lies above the notebook's folder: what is inside that, a student may send."""
     for folder in notebook_folder.parents:
-        if (path := folder / SEEDS_FILE).is_file() and (seed := read_seeds(path).get(unit_id)):
-            return seed
+        if (path := folder / SEEDS_FILE).is_file() and unit_id in read_seeds(path):
+            return folder
     raise InputError(
         f"No {SEEDS_FILE} above {notebook_folder} has a seed for {unit_id}. Put the file back"
         " beside nbgrader_config.py, or run `mjc release --nbgrader` on that folder again."

@@ -4,22 +4,21 @@ import sys
 import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from mjcourse.errors import InputError, choose
 from mjcourse.files import fingerprint
 from mjcourse.grading.engine.check import check
-from mjcourse.grading.engine.results import Outcome
+from mjcourse.grading.engine.private_run import explain_publicly, tests_to_repeat
+from mjcourse.grading.engine.results import Outcome, Run
 from mjcourse.grading.engine.settings import DEFAULT_SEED, Settings
+from mjcourse.grading.formatting import failure_paragraphs
+from mjcourse.grading.notebook.autograde import check_in_sandbox, is_autograding
 from mjcourse.grading.notebook.open_notebook import OpenNotebook
-from mjcourse.grading.notebook.seeds import PrivateSeed, find_seed
+from mjcourse.grading.notebook.seeds import PrivateSeed, course_folder, find_seed, private_unit
 from mjcourse.grading.rpc.source import Source
 from mjcourse.units import Unit
-
-_ONLY_WITH_OTHER_NUMBERS = (
-    "This passes with the numbers that you were given, and fails with others from the ranges that"
-    " the brief states. Does your code rely on one particular case?"
-)
 
 
 class _Brief(Exception):
@@ -55,57 +54,61 @@ class NotebookTests:
         self._notebook = OpenNotebook(f"{self._unit.id}.ipynb", shell)
         self._private: PrivateSeed | None = None
         self._tested: object = None
-        self._unreported: dict[str, dict[str, Outcome]] = {}
-        """By seed and name. The cells share a run, but a cell that is run again gets a new one."""
+        self._unreported: dict[str, str] = {}
+        """The report on each test. The cells share a run, but a cell run again gets a new one."""
+        self._passed: set[str] = set()
 
     def use_private_seed(self) -> None:
-        """From now on, let the instructor's seed decide."""
+        """From now on, let the instructor's seed and tests decide."""
         with _briefly():
-            self._private = find_seed(self._unit.id, self._notebook.path.parent)
+            folder = self._notebook.path.parent
+            self._private = find_seed(self._unit.id, folder)
+            self._unit = private_unit(self._unit, folder) or self._unit
 
     def run(self, name: str) -> None:
         """Say that the test passes, or raise an error that explains why it does not."""
         with _briefly():
-            outcome = self._outcome(name, self._private.seed if self._private else DEFAULT_SEED)
-            report = self._public_report(outcome)
-        if not outcome.passed:
+            text, path = self._notebook.text(), self._notebook.path
+            helpers = fingerprint(*sorted(path.parent.glob("*.py")))
+            tested = Source(path, text).cells(), helpers, self._private
+            if tested != self._tested or name not in self._unreported:
+                self._test(text)
+                self._tested = tested
+            report = choose(name, self._unreported, "test")
+        del self._unreported[name]
+        if name not in self._passed:
             raise NotPassed(report)
         print(report)
 
     def run_extensions(self) -> None:
         """Report on the extensions' tests, with the public seed. They carry no marks here."""
         with _briefly():
-            outcomes = self._check(self._notebook.text(), DEFAULT_SEED, extensions=True)
-        print("\n".join(_report(outcome) for outcome in outcomes if outcome.extension))
+            run = self._check(Settings(text=self._notebook.text(), extensions=True))
+        print("\n".join(_report(outcome, outcome.notes) for outcome in run.tests(extension=True)))
 
-    def _public_report(self, outcome: Outcome) -> str:
-        """A private run's messages, notes and printed lines all show what its seed drew."""
-        if self._private is None:
-            return _report(outcome)
-        if self._private.show_in_feedback:
-            return f"{_report(outcome)}\n  The seed was: {self._private.seed}"
-        if outcome.passed:
-            return _layout(outcome, [])
-        public = self._outcome(outcome.name, DEFAULT_SEED)
-        if public.passed:
-            return _layout(outcome, [_wrapped(_ONLY_WITH_OTHER_NUMBERS), *_hint(outcome)])
-        return _report(public)
+    def _test(self, text: str) -> None:
+        private = self._private
+        settings = Settings(text=text, seed=private.seed if private else DEFAULT_SEED)
+        run = self._check(settings)
+        outcomes, ending = run.outcomes, ""
+        if private and private.show_in_feedback:
+            ending = f"\n  The seed was: {private.seed}"
+        elif private:
+            failed = tests_to_repeat(run)
+            again = Settings(text=text, hints=False, only=failed, load_plan=run.load.plan)
+            outcomes = explain_publicly(run, self._check(again) if failed else None)
+        self._passed = {outcome.name for outcome in outcomes if outcome.passed}
+        self._unreported = {}
+        for outcome in outcomes:
+            notes = run.load_notes if outcome is outcomes[0] or not outcome.passed else []
+            self._unreported[outcome.name] = _report(outcome, notes + outcome.notes) + ending
 
-    def _outcome(self, name: str, seed: str) -> Outcome:
-        text, path = self._notebook.text(), self._notebook.path
-        tested = Source(path, text).cells(), fingerprint(*sorted(path.parent.glob("*.py")))
-        if tested != self._tested:
-            self._tested, self._unreported = tested, {}
-        if name not in self._unreported.get(seed, {}):
-            self._unreported[seed] = {outcome.name: outcome for outcome in self._check(text, seed)}
-        outcome = choose(name, self._unreported[seed], "test")
-        del self._unreported[seed][name]
-        return outcome
-
-    def _check(self, text: str, seed: str, extensions: bool = False) -> list[Outcome]:
-        path = str(self._notebook.path)
-        settings = Settings(impl=path, text=text, seed=seed, extensions=extensions)
-        return check(self._unit, settings).outcomes
+    def _check(self, settings: Settings) -> Run:
+        path = self._notebook.path
+        settings = replace(settings, impl=str(path))
+        if is_autograding():
+            return check_in_sandbox(self._unit, settings, course_folder(self._unit.id, path.parent))
+        return check(self._unit, settings)
 
 
 @contextmanager
@@ -116,19 +119,14 @@ def _briefly() -> Iterator[None]:
         raise NotRun(str(error)) from None
 
 
-def _report(outcome: Outcome) -> str:
-    failure = [] if outcome.passed else [*outcome.details(), *_hint(outcome)]
-    return _layout(outcome, [*failure, *(f"Note: {note}" for note in outcome.notes)])
-
-
-def _hint(outcome: Outcome) -> list[str]:
-    return [_wrapped(f"Hint: {outcome.hint}")] if outcome.hint else []
-
-
-def _wrapped(paragraph: str) -> str:
-    return textwrap.fill(paragraph, width=96, break_on_hyphens=False)
-
-
-def _layout(outcome: Outcome, paragraphs: list[str]) -> str:
-    verdict = f"{'✓' if outcome.passed else '✗'} {outcome.title}"
-    return "\n".join([verdict, *(textwrap.indent(paragraph, "  ") for paragraph in paragraphs)])
+def _report(outcome: Outcome, notes: list[str]) -> str:
+    lines = [f"{'✓' if outcome.passed else '✗'} {outcome.title}"]
+    for paragraph in failure_paragraphs(outcome, notes=notes):
+        is_prose = paragraph.kind == "hint"
+        text = (
+            textwrap.fill(paragraph.text, 96, break_on_hyphens=False)
+            if is_prose
+            else paragraph.text
+        )
+        lines.append(textwrap.indent(text, "  "))
+    return "\n".join(lines)

@@ -19,16 +19,22 @@ class Cell:
     prefix: str
     """What stands before a line number to name a place, such as `starter.py:`."""
     code: str
+    module: str = ""
+    """The name under which other cells may import it, if it starts with `%%writefile`."""
+
+    def register_lines(self) -> None:
+        """Let tracebacks and `inspect` find the code."""
+        linecache.cache[self.filename] = (0, None, self.code.splitlines(True), self.filename)
 
     def compiled(self) -> CodeType:
-        linecache.cache[self.filename] = (0, None, self.code.splitlines(True), self.filename)
+        self.register_lines()
         try:
             return compile(self.code, self.filename, "exec", dont_inherit=True)
         except SyntaxError:
-            return compile(_as_it_looks(self.code), self.filename, "exec", dont_inherit=True)
+            return compile(as_it_looks(self.code), self.filename, "exec", dont_inherit=True)
 
 
-def _as_it_looks(code: str) -> str:
+def as_it_looks(code: str) -> str:
     """In an editor, a tab among spaces is four wide, and a pasted no-break space is a space."""
     spaced = code.replace("\N{NO-BREAK SPACE}", " ")
     return _INDENT.sub(lambda indent: indent[0].expandtabs(4), spaced)

@@ -6,7 +6,7 @@ a callback or a controller, stays where it is, and a numbered handle travels in 
 
 import base64
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ Message = dict[str, Any]
 _NUMERIC_KINDS = "biufc"
 _MOST_EMPTY_ROWS = 1_000_000
 _PLAIN = {type(None), bool, int, float, str}
+_COPIED = (*_PLAIN, complex, list, tuple, dict, np.ndarray, np.generic)
 
 
 class Handle:
@@ -48,7 +49,9 @@ class Codec:
 
     def encode(self, value: Any) -> Any:
         """`value` as something that `json.dumps` accepts."""
-        if isinstance(value, np.generic):
+        if isinstance(value, np.floating):
+            value = float(value)
+        elif isinstance(value, np.generic):
             value = value.item()
         match value:
             case None | bool() | int() | float() | str():
@@ -89,6 +92,23 @@ class Codec:
             case {"handle": number, "type": type_name}:
                 return Handle(number, type_name, self._invoke)
         return data
+
+
+class ResultCodec(Codec):
+    """The student's side. Whatever NumPy would take for numbers is copied, and not lent."""
+
+    def encode(self, value: Any) -> Any:
+        if isinstance(value, _COPIED) or callable(value):
+            return super().encode(value)
+        if isinstance(value, Mapping):
+            return super().encode(dict(value))
+        try:
+            array = np.asarray(value)
+            if array.dtype == object:  # Fractions, decimals and symbolic numbers.
+                array = array.astype(float)
+        except (TypeError, ValueError):
+            return super().encode(value)
+        return super().encode(array if array.ndim else array[()])
 
 
 def _array(data: bytes, dtype: np.dtype[Any], shape: list[int]) -> np.ndarray:

@@ -41,10 +41,13 @@ class Guard:
         self._rules = (*off_limits, *_ALWAYS_OFF_LIMITS)
         self._student_folder = student_folder
         self._solution = solution
+        self.own_modules: dict[str, ModuleType] = {}
+        """Modules that exist only as cells of the student's notebook."""
 
     def builtins(self, debugging: bool) -> dict[str, Any]:
         """The built-in names as the student's module sees them."""
-        names = vars(builtins) | {"__import__": self._import, "input": _no_input}
+        ours = {"__import__": self._import, "input": _no_input, "display": print}
+        names = vars(builtins) | ours
         return names if debugging else names | {"breakpoint": _no_breakpoint}
 
     def watch_process(self) -> None:
@@ -91,6 +94,8 @@ class Guard:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> Any:
+        if name in self.own_modules:
+            return self.own_modules[name]
         for wanted in [f"{name}.{item}" for item in fromlist] if fromlist else [name]:
             self.check(wanted)
         return self.fenced(builtins.__import__(name, globals, locals, fromlist or (), level))

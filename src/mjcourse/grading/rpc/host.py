@@ -12,35 +12,48 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from mjcourse.errors import did_you_mean
-from mjcourse.grading.diagnosis.explain import explain
 from mjcourse.grading.rpc.cells import Cell, Listing
-from mjcourse.grading.rpc.codec import Codec, Message
+from mjcourse.grading.rpc.codec import Message, ResultCodec
 from mjcourse.grading.rpc.guard import Guard, Refused
+from mjcourse.grading.rpc.load_plan import LoadPlan
+from mjcourse.grading.rpc.loader import Loader, Problem
 from mjcourse.grading.rpc.transcript import Transcript
 
 _module_numbers = itertools.count()
 _MOST_NOTES = 3
 
 
+class _Skipped(Exception):
+    """The test called a function whose definition was skipped."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.explanation)
+        self.problem = problem
+
+
 class Host:
     """Answers `load` and `call` requests. `call_back` takes a call to one of the test's handles.
 
-    With `own_process` it may change the interpreter for good. While `debugging`, exceptions and
-    output pass through untouched, so that pdb stops in the student's own frame.
+    `announce` hears of each top-level statement before it runs. With `own_process` it may change
+    the interpreter for good. While `debugging`, exceptions and output pass through untouched, so
+    that pdb stops in the student's own frame.
     """
 
     def __init__(
         self,
         call_back: Callable[[Message], Message],
+        announce: Callable[[str], object],
         own_process: bool = False,
         debugging: bool = False,
     ) -> None:
         self._call_back = call_back
+        self._announce = announce
         self._own_process = own_process
         self._debugging = debugging
-        self._codec = Codec(self._call_test)
+        self._codec = ResultCodec(self._call_test)
         self._module = ModuleType(f"code_under_test_{next(_module_numbers)}")
         self._listing = Listing([])
+        self._loader = Loader(self._listing, LoadPlan(), announce)
         self._transcript = Transcript()
         self._notes: list[str] = []
 
@@ -53,8 +66,9 @@ class Host:
             if self._debugging or (isinstance(error, KeyboardInterrupt) and not self._own_process):
                 raise
             # The code may hold on to its memory, so the next test gets a new process.
-            kind = "spent" if isinstance(error, MemoryError) else "fault"
-            reply = {kind: explain(error, self._listing)}
+            key = "spent" if isinstance(error, MemoryError) else "fault"
+            problem = error.problem if isinstance(error, _Skipped) else self._loader.diagnose(error)
+            reply = {key: problem.explanation, "kind": problem.kind}
         return reply | self._overheard()
 
     def stuck_at(self, frame: FrameType | None) -> Message:
@@ -64,20 +78,34 @@ class Host:
         return {"stuck": "\n".join(trail)} | self._overheard()
 
     def _load(
-        self, path: str, cells: list[list[str]], off_limits: list[str], solution: str
+        self,
+        path: str,
+        cells: list[list[str]],
+        off_limits: list[str],
+        solution: str,
+        plan: dict[str, Any],
     ) -> Message:
-        self._listing = Listing(Cell(*fields) for fields in cells)
-        guard = Guard(off_limits, Path(path).parent, Path(solution))
+        own_cells, folder = [Cell(*fields) for fields in cells], Path(path).parent
+        # After a MemoryError the code may still hold the memory, so it needs a new process.
+        fatal = (MemoryError,) if self._own_process else (MemoryError, KeyboardInterrupt)
+        self._listing = Listing(own_cells)
+        self._loader = loader = Loader(
+            self._listing,
+            LoadPlan(**plan),
+            self._announce,
+            (BaseException,) if self._debugging else fatal,
+        )
+        guard = Guard(off_limits, folder, Path(solution))
+        guard.own_modules = {cell.module: self._module for cell in own_cells if cell.module}
+        builtins = guard.builtins(self._debugging)
         if self._own_process:
-            sys.path.append(str(Path(path).parent))  # Last, so that a stray numpy.py hides nothing.
+            loader.load_helpers_from(folder, builtins)
             if path != solution:
                 guard.watch_process()
-        namespace = vars(self._module)
-        namespace.update(__file__=path, __builtins__=guard.builtins(self._debugging))
+        vars(self._module).update(__file__=path, __builtins__=builtins)
         sys.modules[self._module.__name__] = self._module  # Dataclasses look their module up.
-        for code in [cell.compiled() for cell in self._listing.cells.values()]:
-            exec(code, namespace)
-        return {"value": None}
+        loader.run(own_cells, vars(self._module))
+        return {"value": None, "skipped": loader.notes(), "rebound": loader.rebound[:_MOST_NOTES]}
 
     def _call(self, request: Message) -> Message:
         function = self._find(request["handle"], request["name"])
@@ -95,6 +123,8 @@ class Host:
         found = getattr(owner, name, None)
         if callable(found):
             return found
+        if found is None and handle is None and (problem := self._loader.why_missing(name)):
+            raise _Skipped(problem)
         holder = Path(str(self._module.__file__)).name if handle is None else type(owner).__name__
         if found is not None:
             raise Refused(

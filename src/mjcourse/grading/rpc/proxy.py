@@ -3,24 +3,26 @@
 import reprlib
 import time
 from collections.abc import Callable
-from dataclasses import astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, Self
 
 from mjcourse.errors import InputError
-from mjcourse.files import shown
 from mjcourse.grading.failures import Fault
 from mjcourse.grading.rpc.codec import Codec, Message
+from mjcourse.grading.rpc.load_plan import LoadPlan, LoadReport
 from mjcourse.grading.rpc.source import Source
 from mjcourse.grading.rpc.transcript import Transcript
 from mjcourse.grading.rpc.transport import ChildProcess, InProcess, Transport
 from mjcourse.grading.sandbox.limits import TEST_CLOCK_FACTOR, SandboxSpec
+from mjcourse.grading.sandbox.references import refuse_outside_files
 from mjcourse.units import Unit
 
 Mode = Literal["child", "in_process", "debugger"]
 
 DEFAULT_TIME_LIMIT_S = 5.0
 _LOAD_LIMIT_FACTOR = 3  # A first import of matplotlib can be slow.
+_MOST_RELOADS = 6
 _LONGEST_EXACT_CALL = 160
 _MOST_NOTES = 10
 
@@ -49,9 +51,10 @@ class Connection:
         source: Source,
         mode: Mode = "child",
         time_limit_s: float = DEFAULT_TIME_LIMIT_S,
-        confinement: SandboxSpec | None = None,
+        sandbox: SandboxSpec | None = None,
+        load_plan: LoadPlan | None = None,
     ) -> None:
-        self._confinement = confinement
+        self._sandbox = sandbox
         self._unit = unit
         self._source = source
         self._mode = mode
@@ -60,6 +63,8 @@ class Connection:
         self._transport: Transport | None = self._start()
         self._loaded = False
         self._load_fault: Fault | None = None
+        self._plan = load_plan or LoadPlan()
+        self.first_load: LoadReport | None = None
         self.log = CallLog()
 
     @property
@@ -70,12 +75,14 @@ class Connection:
     def call(self, handle: int | None, name: str, args: Any, kwargs: Any) -> Any:
         """Call a function of the module or, given a handle, a method of an object from it."""
         allowed_s = TEST_CLOCK_FACTOR * self._time_limit_s
-        if self._confinement and self.log.waited_s > allowed_s:
+        if self._sandbox and self.log.waited_s > allowed_s:
             raise Fault(f"This test's calls took your code over {allowed_s:g} s in all.", "timeout")
         self._load()
         self.log.last_call = (name, args, kwargs)
         request = {"handle": handle, "name": name, "arguments": self._codec.encode([args, kwargs])}
+        asked_at = time.monotonic()
         reply = self._ask(request, f"{name}()", self._time_limit_s)
+        self.log.waited_s += time.monotonic() - asked_at
         self.log.returned_at = reply.get("returned_at", "")
         if handle is None and reply["value"] is None:
             raise Fault(
@@ -83,9 +90,12 @@ class Connection:
                 " Does every path through it reach a `return` with a value?".lstrip()
             )
         try:
-            return self._codec.decode(reply["value"])
+            value = self._codec.decode(reply["value"])
         except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
             raise Fault(f"What {name}() returned cannot be read as plain data.") from None
+        if self._sandbox:
+            refuse_outside_files(reply["value"], f"{name}()")
+        return value
 
     def close(self) -> None:
         """Stop the code. A later call loads it again."""
@@ -100,10 +110,10 @@ class Connection:
         self.close()
 
     def _start(self) -> Transport:
-        if self._confinement:
+        if self._sandbox:
             from mjcourse.grading.sandbox.child import SandboxedChild  # Slow to import.
 
-            return SandboxedChild(self._call_back, self._confinement, self._unit.off_limits)
+            return SandboxedChild(self._call_back, self._sandbox, self._unit.off_limits)
         if self._mode == "child":
             return ChildProcess(self._call_back, self._unit.root)
         return InProcess(self._call_back, debugging=self._mode == "debugger")
@@ -111,15 +121,10 @@ class Connection:
     def _load(self) -> None:
         if not self._loaded and not self._load_fault:
             try:
-                load = {
-                    "path": str(self._source.path),
-                    "cells": [astuple(cell) for cell in self._source.cells()],
-                    "off_limits": self._unit.off_limits,
-                    "solution": str(self._unit.solution),
-                }
-                limit_s = _LOAD_LIMIT_FACTOR * self._time_limit_s
-                self._ask({"load": load}, "The code outside your functions", limit_s)
+                reply = self._load_without_fatal_statements()
                 self._loaded = True
+                report = LoadReport(self._plan, reply.get("skipped", []), reply.get("rebound", []))
+                self.first_load = self.first_load or report
             except Fault as fault:
                 # It would only fail, or hang, in the same way again.
                 self._load_fault = Fault(str(fault), fault.kind or "broken")
@@ -128,23 +133,49 @@ class Connection:
         if self._load_fault:
             raise Fault(str(self._load_fault), self._load_fault.kind)
 
+    def _load_without_fatal_statements(self) -> Message:
+        """Each time that a top-level statement hangs or crashes, start again and skip it."""
+        load = {
+            "path": str(self._source.path),
+            "cells": [astuple(cell) for cell in self._source.cells()],
+            "off_limits": self._unit.off_limits,
+            "solution": str(self._unit.solution),
+        }
+        limit_s, reloads = _LOAD_LIMIT_FACTOR * self._time_limit_s, 0
+        while True:
+            transport = self._transport = self._transport or self._start()
+            started, request = time.monotonic(), {"load": load | {"plan": asdict(self._plan)}}
+            try:
+                return self._ask(request, "The code outside your functions", limit_s)
+            except Fault as fault:
+                key, began = transport.running
+                if self._transport or not key or (reloads := reloads + 1) > _MOST_RELOADS:
+                    raise
+                reason = (
+                    "It did not end within the time limit."
+                    if fault.kind == "timeout"
+                    else "It ended the Python process, or ran out of memory."
+                )
+                self._plan = replace(self._plan, skips=self._plan.skips | {key: reason})
+                self.log = CallLog()
+                # What came before needs its time again. All that follows gets that of one call.
+                limit_s = min(began - started, limit_s) + self._time_limit_s
+
     def _ask(self, request: Message, subject: str, time_limit_s: float) -> Message:
         self._transport = self._transport or self._start()
-        asked_at = time.monotonic()
         reply = self._transport.ask(request | {"time_limit_s": time_limit_s})
-        self.log.waited_s += time.monotonic() - asked_at
         self.log.printed.extend(*reply.get("printed", ("", 0)))
         self.log.notes += [note for note in reply.get("notes", []) if note not in self.log.notes]
         del self.log.notes[_MOST_NOTES:]
         if "value" in reply:
             return reply
         if "fault" in reply:
-            raise Fault(reply["fault"])
+            raise Fault(reply["fault"], reply.get("kind", ""))
 
         self.close()
         if "spent" in reply:
             raise Fault(reply["spent"], "crashed")
-        place = reply.get("stuck") or shown(self._source.path)
+        place = reply.get("stuck") or self._source.name
         if "stuck" in reply:
             raise Fault(
                 f"{place}\n{subject} was still running here after {time_limit_s:g} s, and was"
@@ -164,6 +195,8 @@ class Connection:
                 raise TypeError(f"it can only be called, and has no .{request['name']}()")
             function: Any = self._codec.lent[request["callback"]]
             args, kwargs = self._codec.decode(request["arguments"])
+            if self._sandbox:
+                refuse_outside_files(request["arguments"], "your code")
             return {"value": self._codec.encode(function(*args, **kwargs))}
         except Exception as error:
             return {"error": f"{type(error).__name__}: {error}"}

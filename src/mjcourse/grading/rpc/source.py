@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import textwrap
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,8 @@ from mjcourse.files import read_text, shown
 from mjcourse.grading.rpc.cells import Cell
 
 _MAGIC_LINE = re.compile(r"([ \t]*)(%%?[A-Za-z].*|!.*|[\w.]+\?\??)")
-_PYTHON_CELL_MAGICS = ("%%time", "%%capture")
+_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|debug|python)")
+_WRITTEN_MODULE = re.compile(r"\s*%%(?:write)?file .*?([^\s/\\\"']+)\.py\b")
 _MOST_REREAD_CHARACTERS = 1_000_000  # A cell is parsed once more for each magic in it.
 # The lines by which a notebook runs its own tests. They are known by their text, because some
 # editors drop a cell's metadata, and line by line, because students copy them into other cells.
@@ -30,11 +32,17 @@ class Source:
 
     path: Path
     text: str | None = None
+    label: str = ""
+    """What messages call the file. By default, its path from the current folder."""
+
+    @property
+    def name(self) -> str:
+        return self.label or shown(self.path)
 
     def cells(self) -> list[Cell]:
         """The code in the order that it runs: one cell for a `.py` file."""
         text = read_text(self.path) if self.text is None else self.text
-        name = shown(self.path)
+        name = self.name
         if self.path.suffix.lower() != ".ipynb":
             return [Cell(str(self.path), f"{name}:", text)]
         cells = code_cells(text, name)
@@ -44,7 +52,12 @@ class Source:
                 " Take them out, or give them short cells of their own."
             )
         return [
-            Cell(f"{self.path} [cell {number}]", f"{name}, cell {number}, line ", _python_in(code))
+            Cell(
+                filename=f"{self.path} [cell {number}]",
+                prefix=f"{name}, cell {number}, line ",
+                code=_python_in(code),
+                module=written[1] if (written := _WRITTEN_MODULE.match(code)) else "",
+            )
             for number, code in cells
             if not only_runs_tests(code)
         ]
@@ -74,9 +87,10 @@ def code_cells(text: str, name: str) -> list[tuple[int, str]]:
 
 def _python_in(cell: str) -> str:
     """The cell without IPython's magics or our tests, with every line still at its number."""
-    if cell.startswith("%%") and not cell.startswith(_PYTHON_CELL_MAGICS):
+    if _OTHER_LANGUAGE.match(cell) and not _WRITTEN_MODULE.match(cell):
         return ""
-    lines = _TEST_LINE.sub(r"\1pass", cell).split("\n")
+    # IPython accepts a cell that is indented as a whole.
+    lines = _TEST_LINE.sub(r"\1pass", textwrap.dedent(cell)).split("\n")
     # A line is a magic only if Python rejects it: it may continue an expression or a string.
     for _ in range(_possible_magics(cell)):
         index = _first_bad_line(lines)

@@ -38,6 +38,9 @@ class StartFailure(RuntimeError):
 
 
 class Transport(Protocol):
+    running: tuple[str, float]
+    """The top-level statement that was announced last, and when."""
+
     def ask(self, request: Message) -> Message:
         """The Host's reply; or one that says `stuck`, `spent` or `crashed`, and it is gone."""
 
@@ -60,7 +63,11 @@ class InProcess:
     """For debuggers and notebooks. Nothing can stop an endless loop here."""
 
     def __init__(self, call_back: CallBack, debugging: bool = False) -> None:
-        self._host = Host(call_back, debugging=debugging)
+        self.running = ("", 0.0)
+        self._host = Host(call_back, self._note_statement, debugging=debugging)
+
+    def _note_statement(self, key: str) -> None:
+        self.running = (key, time.monotonic())
 
     def ask(self, request: Message) -> Message:
         return self._host.answer(request)
@@ -77,6 +84,7 @@ class ChildProcess:
     longest_reply_bytes = 200_000_000
 
     def __init__(self, call_back: CallBack, working_folder: Path) -> None:
+        self.running = ("", 0.0)
         self._call_back = call_back
         self._process = self._launch(working_folder)
         self._ready = False
@@ -91,12 +99,15 @@ class ChildProcess:
         self._deadline = time.monotonic() + self.clock_factor * request["time_limit_s"] + GRACE_S
         extended = self._deadline + COMPILE_LIMIT_S
         reply = self._exchange(request, self._deadline)
-        while "callback" in reply or "compiling" in reply:
+        while not reply.keys().isdisjoint(("callback", "compiling", "running")):
+            if "callback" in reply:
+                reply = self._exchange(self._call_back(reply), self._deadline)
+                continue
             if "compiling" in reply:
                 self._deadline = extended
-                reply = self._receive(self._deadline)
             else:
-                reply = self._exchange(self._call_back(reply), self._deadline)
+                self.running = (reply["running"], time.monotonic())
+            reply = self._receive(self._deadline)
         self._deadline = math.inf
         return reply
 
@@ -167,9 +178,13 @@ def _checked(reply: Any) -> Message:
     """The reply, if it has the form that a Host gives one. The code under test can write any."""
     if not isinstance(reply, dict):
         raise ValueError
-    texts = [reply.get(key, "") for key in ("fault", "spent", "stuck", "returned_at")]
-    match reply.get("printed", ["", 0]), reply.get("notes", []):
-        case [str(), int()], list(notes) if len(notes) <= _MOST_NOTES:
-            if all(isinstance(text, str) and len(text) < _LONGEST_TEXT for text in texts + notes):
+    texts = [reply.get(key, "") for key in ("fault", "spent", "stuck", "returned_at", "running")]
+    for notes in (reply.get(key, []) for key in ("notes", "skipped", "rebound")):
+        if not isinstance(notes, list) or len(notes) > _MOST_NOTES:
+            raise ValueError
+        texts += notes
+    match reply.get("printed", ["", 0]), reply.get("kind", ""):
+        case [str(), int()], "" | "broken" | "missing_module":
+            if all(isinstance(text, str) and len(text) < _LONGEST_TEXT for text in texts):
                 return reply
     raise ValueError

@@ -5,22 +5,28 @@ import os
 import signal
 import sys
 import threading
+from typing import IO
 
 from mjcourse.grading.rpc.codec import Message
 from mjcourse.grading.rpc.host import Host
 from mjcourse.grading.rpc.watchdog import Watchdog
 
 
-class Line:
-    """The pipes to the parent, moved where the student's code does not read or print."""
+def take_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
+    """Standard input and output, moved where other code does not read or print."""
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    return streams
+
+
+class Channel:
+    """The pipes to the parent."""
 
     def __init__(self) -> None:
-        self._incoming = os.fdopen(os.dup(0), "rb")
-        self._outgoing = os.fdopen(os.dup(1), "wb")
+        self._incoming, self._outgoing = take_standard_streams()
         self._sending = threading.Lock()
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        for stream in (0, 1, 2):
-            os.dup2(nowhere, stream)
 
     def send(self, message: Message) -> None:
         with self._sending:
@@ -36,23 +42,23 @@ class Line:
 def serve() -> None:
     """Answer requests until the parent hangs up or one of them runs out of time."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle.
-    line = Line()
-    host = Host(line.exchange, own_process=True)
+    channel = Channel()
+    host = Host(channel.exchange, lambda key: channel.send({"running": key}), own_process=True)
     main_thread = threading.get_ident()
-    request = line.exchange({"ready": True})
+    request = channel.exchange({"ready": True})
     if confined := "lock_down" in request:
         from mjcourse.grading.sandbox.lockdown import lock_down
 
         lock_down(**request["lock_down"])  # Before the watchdog: only later threads are bound.
-        request = line.exchange({"locked": True})
+        request = channel.exchange({"locked": True})
     watchdog = Watchdog(
-        line.send, lambda: host.stuck_at(sys._current_frames().get(main_thread)), confined
+        channel.send, lambda: host.stuck_at(sys._current_frames().get(main_thread)), confined
     )
     while True:
         watchdog.allow(request["time_limit_s"])
         reply = host.answer(request)
         watchdog.rest()
-        request = line.exchange(reply)
+        request = channel.exchange(reply)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Run a stranger's code under limits, and inside bubblewrap where there is one."""
+"""Run a student's code under limits, inside bubblewrap or Landlock."""

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Sequence
@@ -24,9 +25,10 @@ from mjcourse.grading.rpc.transport import (
     Process,
     StartFailure,
 )
-from mjcourse.grading.sandbox import limits, sandbox
+from mjcourse.grading.sandbox import limits
 from mjcourse.grading.sandbox.forking import fork_worker
 from mjcourse.grading.sandbox.limits import SandboxSpec
+from mjcourse.grading.sandbox.visibility import bubblewrap_command, environment, landlock_rules
 
 _WATCH_INTERVAL_S = 0.2
 _MOST_PROCESSES = 4  # The code's own, and the launchers that bubblewrap or Windows put before it.
@@ -36,43 +38,49 @@ class SandboxedChild(ChildProcess):
     clock_factor = limits.CALL_CLOCK_FACTOR
     longest_reply_bytes = limits.LONGEST_REPLY_BYTES
 
-    def __init__(
-        self, call_back: CallBack, confinement: SandboxSpec, off_limits: Sequence[str]
-    ) -> None:
-        self._confinement = confinement
+    def __init__(self, call_back: CallBack, spec: SandboxSpec, off_limits: Sequence[str]) -> None:
+        self._spec = spec
         self._off_limits = off_limits
         self._offence: Message = {}
-        super().__init__(call_back, confinement.root)
+        spec.root.mkdir(parents=True, exist_ok=True)
+        super().__init__(call_back, spec.root)
         threading.Thread(target=self._watch, daemon=True).start()
 
     def ask(self, request: Message) -> Message:
         reply = super().ask(request)
         return self._offence or reply
 
+    def close(self) -> None:
+        super().close()
+        if self._spec.kind != "bubblewrap":  # There, each child has a file system of its own.
+            _discard(self._spec.root)
+
     def _launch(self, working_folder: Path) -> Process:
-        terms = self._confinement
-        forked = fork_worker(terms, self._off_limits) if terms.sandboxed else None
+        spec = self._spec
+        can_fork = spec.kind == "bubblewrap" or (spec.kind and not spec.user)
+        forked = fork_worker(spec, self._off_limits) if can_fork else None
         return forked or super()._launch(working_folder)
 
     def _launch_options(self) -> dict[str, Any]:
-        terms = self._confinement
+        spec = self._spec
         options = {
             "args": WORKER,
-            "env": sandbox.environment(terms.root),
+            "env": environment(spec.root),
             "start_new_session": True,
         }
-        if terms.sandboxed:
-            return options | {"args": sandbox.bubblewrap(terms, self._off_limits) + WORKER}
-        if terms.user:
-            shutil.chown(terms.root, terms.user)
-            uid = terms.root.stat().st_uid
+        if spec.kind == "bubblewrap":
+            return options | {"args": bubblewrap_command(spec, self._off_limits) + WORKER}
+        if spec.user:
+            shutil.chown(spec.root, spec.user)
+            uid = spec.root.stat().st_uid
             return options | {"user": uid, "group": uid, "extra_groups": []}
         return options
 
     def _prepare(self, deadline: float) -> None:
-        terms = self._confinement
-        files = {name: base64.b64encode(data).decode() for name, data in terms.files.items()}
-        request = {"files": files, "memory_mb": terms.memory_mb}
+        spec = self._spec
+        files = {name: base64.b64encode(data).decode() for name, data in spec.files.items()}
+        rules = landlock_rules(spec, self._off_limits) if spec.kind == "landlock" else None
+        request = {"files": files, "memory_mb": spec.memory_mb, "rules": rules}
         if "locked" not in self._exchange({"lock_down": request}, deadline):
             raise StartFailure("mjcourse could not set the limits of a Python process.")
 
@@ -101,13 +109,15 @@ class SandboxedChild(ChildProcess):
         # Our side cannot see its deadline pass while it waits to write to a child that won't read.
         if time.monotonic() > self._deadline + GRACE_S:
             return {"stuck": ""}
-        family, memory_mb = self._family(), self._confinement.memory_mb
+        family, memory_mb = self._family(), self._spec.memory_mb
         if len(family) > _MOST_PROCESSES:
             return {"spent": "Your code started other processes, and was stopped."}
         if sum(process.num_threads() for process in family) > limits.MOST_THREADS:
             return {"spent": f"Your code ran over {limits.MOST_THREADS} threads, and was stopped."}
         if sum(process.memory_info().rss for process in family) > memory_mb * 2**20:
             return {"spent": f"Your code took over {memory_mb} MB of memory, and was stopped."}
+        if self._spec.kind != "bubblewrap" and _is_overfull(self._spec.root):
+            return {"spent": "Your code wrote too many or too large files, and was stopped."}
         return {}
 
     def _family(self) -> list[psutil.Process]:
@@ -115,3 +125,28 @@ class SandboxedChild(ChildProcess):
             first = psutil.Process(self._process.pid)
             return [*first.children(recursive=True), first]
         return []
+
+
+def _is_overfull(folder: Path) -> bool:
+    files = size = 0
+    unvisited = [str(folder)]
+    while unvisited and files <= limits.MOST_SCRATCH_FILES:
+        try:
+            with os.scandir(unvisited.pop()) as entries:
+                for entry in entries:
+                    files, size = files + 1, size + entry.stat(follow_symlinks=False).st_size
+                    unvisited += [entry.path] * entry.is_dir(follow_symlinks=False)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:  # A folder that cannot be listed could hide anything.
+            return True
+    return files > limits.MOST_SCRATCH_FILES or size > limits.SCRATCH_BYTES
+
+
+def _discard(folder: Path) -> None:
+    """It is moved first, so that the next child finds nothing even if it cannot be deleted."""
+    with (
+        contextlib.suppress(RecursionError),
+        tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as bin_,
+    ):
+        folder.rename(Path(bin_, "used"))

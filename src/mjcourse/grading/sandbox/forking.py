@@ -1,4 +1,4 @@
-"""The judge's side of a fork server, which spares each sandboxed worker the loading of Python."""
+"""The parent's side of a fork server, which spares each sandboxed worker the loading of Python."""
 
 import contextlib
 import functools
@@ -12,18 +12,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
-from mjcourse.grading.sandbox import sandbox
 from mjcourse.grading.sandbox.limits import SandboxSpec
+from mjcourse.grading.sandbox.visibility import bubblewrap_command, environment
 
 _SERVER = [sys.executable, "-P", "-m", "mjcourse.grading.sandbox.fork_server"]
 _START_LIMIT_S = 60.0
 _CREDENTIALS = struct.Struct("iII")  # A process, its user and its group.
 
 
-def fork_worker(confinement: SandboxSpec, off_limits: Sequence[str]) -> "ForkedWorker | None":
+def fork_worker(spec: SandboxSpec, off_limits: Sequence[str]) -> "ForkedWorker | None":
     """None if this system lets no sandbox make namespaces. Each worker then needs a sandbox."""
-    command = (*sandbox.bubblewrap(confinement, off_limits, may_divide=True), *_SERVER)
-    return _server_for(command, confinement.root).fork()
+    command = [*_SERVER, str(spec.root), spec.kind]
+    if spec.kind == "bubblewrap":
+        command[:0] = bubblewrap_command(spec, off_limits, may_divide=True)
+    return _server_for(tuple(command), spec.root).fork()
 
 
 class ForkServer:
@@ -37,7 +39,7 @@ class ForkServer:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env=sandbox.environment(root),
+                env=environment(root),
                 start_new_session=True,
             )
         self._stop = weakref.finalize(self, _stop, process, self._requests)
@@ -93,7 +95,7 @@ class ForkedWorker:
         return int(_CREDENTIALS.unpack(attached[0][2])[0])
 
 
-@functools.lru_cache(maxsize=1)
+@functools.lru_cache(maxsize=3)
 def _server_for(command: tuple[str, ...], root: Path) -> ForkServer:
     return ForkServer(command, root)
 

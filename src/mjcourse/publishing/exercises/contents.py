@@ -7,6 +7,7 @@ import yaml
 import mjcourse
 from mjcourse.models import models_folder
 from mjcourse.units import Unit
+from mjcourse.units.public import public_files
 
 _PACKAGE = Path(mjcourse.__file__).parent
 _LEFT_OUT = {"classroom", "cli", "publishing", "notebook", "mistakes.py", "audit.py", "sync.py"}
@@ -35,8 +36,8 @@ def library_files() -> dict[str, bytes]:
 
 
 def unit_files(unit: Unit) -> dict[str, bytes]:
-    """The tests, hints, data and front matter, by their paths in the course."""
+    """The public tests, hints, data and front matter, by their paths in the course."""
     matter = {key: getattr(unit, key) for key in _FRONT_MATTER}
-    files = {path: path.read_bytes() for path in (*unit.tests, *unit.data_files)}
+    files = {unit.folder / name: data for name, data in public_files(unit).items()}
     files[unit.readme] = f"---\n{yaml.safe_dump(matter)}---\n".encode()
     return {path.relative_to(unit.root).as_posix(): data for path, data in files.items()}

@@ -23,7 +23,9 @@ from mjcourse.grading.engine.check import check
 from mjcourse.grading.engine.results import Outcome, Run
 from mjcourse.grading.engine.script import run_as_script
 from mjcourse.grading.engine.settings import Settings
+from mjcourse.grading.formatting import Paragraph, failure_paragraphs
 from mjcourse.grading.rpc.cells import Listing
+from mjcourse.grading.rpc.loader import StatementTimeout, is_loading
 from mjcourse.grading.rpc.source import Source
 from mjcourse.publishing.exercises.answers import Answers
 from mjcourse.units import Unit
@@ -31,6 +33,7 @@ from mjcourse.units import Unit
 ANSWERS_FILE = "answers.json"
 
 _MOST_ROWS_DRAWN = 500
+_MOST_SKIPS = 6
 # Failures that tell of what a browser lacks, and not of the code.
 _LACKING = re.compile(r"No module named '[\w.]+'|can't start new thread|MemoryError")
 
@@ -46,12 +49,13 @@ class Exercise:
         self._unit = Unit.load(Path(folder))
         self._answers = Answers.read(self._unit.root / ANSWERS_FILE)
         self._stopped_at: str | None = None
+        self._skips = 0
         os.chdir(self._unit.root)  # So that messages name the file as they do at home.
 
     def answer(self, action: str, code: str, extensions: bool) -> str:
         """The result of a `check` or a `run`. The worker sends SIGINT when time runs out."""
         write_text(self._unit.starter, code)
-        self._stopped_at = None
+        self._stopped_at, self._skips = None, 0
         signal.signal(signal.SIGINT, self._interrupt)
         try:
             with _undoing_changes_to_numpy():
@@ -85,31 +89,34 @@ class Exercise:
         return {"error": f"{error}\n{_why_at_home(lacking[0])}" if lacking else error}
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        if is_loading(frame) and self._skips < _MOST_SKIPS:
+            self._skips += 1
+            self._on_step("Checking: a slow statement was skipped…")
+            raise StatementTimeout("It did not end within the time limit.")
         listing = Listing(Source(self._unit.starter).cells())
         self._stopped_at = "\n".join(listing.trail(list(traceback.walk_stack(frame))[::-1]))
         raise KeyboardInterrupt
 
 
 def _report(run: Run) -> dict[str, Any]:
-    tests = [_test_report(outcome) for outcome in run.outcomes]
+    tests = [_test_report(one, run.outcomes[:index]) for index, one in enumerate(run.outcomes)]
     return {"tests": tests, "notes": run.notes}
 
 
-def _test_report(outcome: Outcome) -> dict[str, Any]:
+def _test_report(outcome: Outcome, earlier: list[Outcome]) -> dict[str, Any]:
     """A test that lacked something has no verdict here: it gives neither a pass nor a failure."""
     report = {key: getattr(outcome, key) for key in ("name", "title", "points", "extension")}
     if outcome.passed:
         return report | {"verdict": "passed"}
-    lacking = _LACKING.search(outcome.message)
-    if lacking or outcome.fault == "grader":
-        message = _why_at_home(lacking[0]) if lacking else outcome.message
-        own_lines = outcome.details() if outcome.fault != "grader" else []
-        return report | {"verdict": "at home", "details": [*own_lines, message]}
+    paragraphs = failure_paragraphs(outcome, earlier)
+    if lacking := _LACKING.search(outcome.message):
+        own_lines = paragraphs if outcome.fault != "grader" else []
+        paragraphs = [*own_lines, Paragraph("message", _why_at_home(lacking[0]))]
+    is_new = all(other.message != outcome.message for other in earlier)
     return report | {
-        "verdict": "failed",
-        "details": outcome.details(),
-        "hint": outcome.hint and str(outcome.hint),
-        "curves": outcome.curves and outcome.curves.thinned(_MOST_ROWS_DRAWN),
+        "verdict": "at home" if lacking or outcome.fault == "grader" else "failed",
+        "paragraphs": [{"kind": one.kind, "text": one.text} for one in paragraphs],
+        "curves": outcome.curves.thinned(_MOST_ROWS_DRAWN) if outcome.curves and is_new else None,
     }
 
 

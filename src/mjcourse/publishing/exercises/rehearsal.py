@@ -15,7 +15,10 @@ import numpy as np
 
 
 def record(folder: Path, answers_file: Path) -> str:
-    """Write down what the oracles tell the reference's tests and probes on the default seed."""
+    """Write down what the oracles tell the reference's tests and probes on the default seed.
+
+    `folder` holds the public tests alone, so that no answer to a private one is published.
+    """
     from mjcourse.grading.authoring import answering_through
     from mjcourse.grading.diagnosis.mistakes import reference_readings
     from mjcourse.grading.engine.check import check
@@ -52,7 +55,7 @@ def replay(folder: Path, solution: Path, packages: Path) -> str:
     for test in report["tests"]:
         # An extension may be left for home, but no test may find fault with the reference.
         if test["verdict"] == "failed" or (test["verdict"] != "passed" and not test["extension"]):
-            return f"{test['name']}: {' '.join(test['details'][-1].split())}"
+            return f"{test['name']}: {' '.join(test['paragraphs'][-1]['text'].split())}"
 
     # What an oracle said of the reference's own results is of no use to another right answer.
     call = Connection.call

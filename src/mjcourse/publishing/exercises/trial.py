@@ -8,6 +8,7 @@ import hashlib
 import importlib.metadata
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -70,8 +71,10 @@ def _try(unit: Unit, library: Mapping[str, bytes], files: dict[str, bytes]) -> V
         root, packages = Path(scratch, "course"), Path(scratch, "packages")
         _lay_out(root, files)
         _lay_out(packages, library)
-        _rehearse("record", unit.folder, root / ANSWERS_FILE)
         copy = root / unit.folder.relative_to(unit.root)
+        shutil.copyfile(unit.solution, copy / unit.solution.name)
+        _rehearse("record", copy, root / ANSWERS_FILE)
+        (copy / unit.solution.name).unlink()
         if obstacle := _rehearse("replay", copy, unit.solution, packages):
             return Verdict(obstacle=obstacle)
         archive = zipped(files | {ANSWERS_FILE: (root / ANSWERS_FILE).read_bytes()})

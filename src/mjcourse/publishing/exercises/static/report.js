@@ -6,7 +6,7 @@ const MARKS = { passed: "✓", failed: "✗", "at home": "?" };
 
 /** Fill `parent`, and return the status line and its tone. */
 export function showCheck(parent, { tests, notes }, command) {
-  const rows = tests.map((test, index) =>
+  const rows = tests.map((test) =>
     element(
       "li",
       { "data-verdict": test.verdict, "data-test": test.name },
@@ -16,7 +16,7 @@ export function showCheck(parent, { tests, notes }, command) {
         element("span", { role: "img", "aria-label": test.verdict }, MARKS[test.verdict]),
         test.title,
       ),
-      ...explanation(test, tests.slice(0, index), command),
+      ...explanation(test, command),
     ),
   );
   parent.replaceChildren(
@@ -26,21 +26,17 @@ export function showCheck(parent, { tests, notes }, command) {
   return summary(tests);
 }
 
-function explanation(test, earlier, command) {
+function explanation(test, command) {
   if (test.verdict === "passed") return [];
-  const [message] = test.details;
-  if (earlier.some((other) => other.details?.[0] === message)) {
-    return [element("p", { class: "mjc-repeat" }, `As above: ${message.split("\n")[0]}`)];
+  const isProse = ({ kind }) => kind === "hint" || kind === "repeat";
+  const details = test.paragraphs.filter((one) => !isProse(one)).map(({ text }) => text);
+  const parts = details.length ? [element("pre", { tabindex: 0 }, details.join("\n"))] : [];
+  for (const { kind, text } of test.paragraphs.filter(isProse)) {
+    parts.push(element("p", { class: `mjc-${kind}` }, text));
   }
-  const parts = [element("pre", { tabindex: 0 }, test.details.join("\n"))];
   if (test.verdict === "at home") {
     const advice = "Check this one at home: download your file over the unit's starter.py, and run ";
     parts.push(element("p", {}, advice, element("code", {}, command), "."));
-  }
-  if (test.hint) {
-    const isRepeat = earlier.some((other) => other.hint === test.hint);
-    const hint = isRepeat ? "The hint above applies here too." : `Hint: ${test.hint}`;
-    parts.push(element("p", { class: "mjc-hint" }, hint));
   }
   if (test.curves) parts.push(drawCurves(test.curves));
   return parts;

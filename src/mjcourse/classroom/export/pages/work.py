@@ -1,0 +1,60 @@
+"""The instructor's page on one student's work: each attempt, and its code as text."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from mjcourse.classroom.export.pages.rendering import render
+from mjcourse.classroom.gradebook import Gradebook
+from mjcourse.classroom.marks import Mark
+from mjcourse.classroom.marks.attempt_choice import Choice
+from mjcourse.classroom.marks.timeline import Timeline
+from mjcourse.classroom.records import CodeFile, SubmissionFiles
+from mjcourse.errors import InputError
+from mjcourse.files import decode_text
+from mjcourse.grading.rpc.source import code_cells
+from mjcourse.units import Unit
+
+_LONGEST_LISTING = 200_000
+_MOST_LISTINGS = 30
+
+
+@dataclass(frozen=True)
+class _Listing:
+    title: str
+    code: str
+    counted: bool
+
+
+def work_html(unit: Unit, mark: Mark, choice: Choice, timeline: Timeline, book: Gradebook) -> str:
+    counted = choice.counted
+    listings = []
+    if counted.file:
+        listings += _listings(counted.file, book.work(counted.file.work), counted=True)
+    for graded in choice.everything[::-1]:
+        for file in graded.attempt.files:
+            if file != counted.file and len(listings) < _MOST_LISTINGS:
+                work = book.work(file.work)
+                title = f"{file.path}, in attempt {graded.attempt.id}"
+                listings.append(_Listing(title, _code(work.main, work), counted=False))
+    return render(
+        "work.html", unit=unit, mark=mark, choice=choice, shown=timeline.shown, listings=listings
+    )
+
+
+def _listings(file: CodeFile, work: SubmissionFiles, counted: bool) -> list[_Listing]:
+    """The file, and the modules beside it that it names."""
+    main = _code(work.main, work)
+    modules = [name for name in work.files if name.endswith(".py") and name != work.main]
+    helpers = [name for name in modules if Path(name).stem in main][: _MOST_LISTINGS - 1]
+    listings = [_Listing(name, _code(name, work), counted) for name in helpers]
+    return [_Listing(file.path, main, counted), *listings]
+
+
+def _code(name: str, work: SubmissionFiles) -> str:
+    text = decode_text(work.files[name])
+    if name.endswith(".ipynb"):
+        try:
+            text = "\n\n".join(f"# Cell {n}\n{code}" for n, code in code_cells(text, name))
+        except InputError as error:
+            text = str(error)
+    return text[:_LONGEST_LISTING] + ("\n… and more" if text[_LONGEST_LISTING:] else "")

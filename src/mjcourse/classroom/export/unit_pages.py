@@ -1,0 +1,170 @@
+"""Write one unit's folder: feedback, students' files, the zip of feedback, and the class page."""
+
+import contextlib
+import re
+import unicodedata
+import zipfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote
+
+from mjcourse.classroom import similarity
+from mjcourse.classroom.export.pages import ClassPage, feedback_html, work_html
+from mjcourse.classroom.export.tables import Change
+from mjcourse.classroom.marks import Mark, MarkSheet
+from mjcourse.classroom.marks.attempt_choice import Choice
+from mjcourse.classroom.records import Attempt
+from mjcourse.classroom.workers.spec import reference_code
+from mjcourse.files import write_text
+from mjcourse.grading.engine.results import Outcome
+from mjcourse.grading.engine.settings import DEFAULT_SEED
+from mjcourse.units import Unit
+from mjcourse.units.manifest import sha256, write_files
+from mjcourse.units.starters import issued_starter
+
+CLASS_PAGE = "class.html"
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+
+class UnitPages:
+    def __init__(self, sheet: MarkSheet, unit: Unit, folder: Path) -> None:
+        self._sheet, self._unit, self._folder = sheet, unit, folder
+        self._book = sheet.record.book
+        tested_with = sheet.record.state.tested_with
+        is_public = tested_with is not None and tested_with.seed == DEFAULT_SEED
+        self._seed_shown = "public" if is_public else "private" if sheet.record.state.reveal else ""
+        self._archives: dict[str, zipfile.ZipFile] = {}
+        self._returned: set[str] = set()
+        self.files: list[str] = []
+        """What has been written, from the unit's folder."""
+        self.similar_pairs = 0
+
+    @property
+    def feedback_zips(self) -> list[Path]:
+        return [self._folder / name for name in self._archives]
+
+    def write(self, changes: Sequence[Change], remarks: Sequence[str]) -> None:
+        sheet, page = self._sheet, ClassPage(self._unit)
+        stems = _file_stems([mark.student for mark in sheet.marks])
+        with contextlib.ExitStack() as self._open_archives:
+            for mark, stem in zip(sheet.marks, stems, strict=True):
+                self._write_student(mark, stem, page)
+        for name in self._archives:
+            (self._folder / f".{name}.tmp").replace(self._folder / name)
+        pairs = self._similar_pairs()
+        self.similar_pairs = len(pairs or [])
+        self._write(CLASS_PAGE, page.html(pairs, sheet.unmatched, remarks, changes))
+        self.files += self._archives
+
+    def _write_student(self, mark: Mark, stem: str, page: ClassPage) -> None:
+        sheet = self._sheet
+        choice = sheet.choices.get(mark.student)
+        result = sheet.record.result(self._work_of(mark.student))
+        outcomes = result.outcomes if sheet.record.state.reveal else result.public_outcomes
+        feedback = feedback_html(self._unit, mark, outcomes, self._seed_shown)
+        self._write(f"feedback/{stem}.html", feedback)
+        links = []
+        if choice:
+            links = [("code", f"work/{stem}/code.html"), *self._copy_documents(choice, stem)]
+            self._write(
+                links[0][1], work_html(self._unit, mark, choice, sheet.timeline, self._book)
+            )
+            if mark.score is not None:
+                self._add_to_zips(mark, choice, outcomes, feedback)
+        hrefs = [(label, quote(name)) for label, name in links]
+        page.add(mark, result.outcomes, f"feedback/{quote(stem)}.html", hrefs)
+
+    def _copy_documents(self, choice: Choice, stem: str) -> Iterator[tuple[str, str]]:
+        """The latest first. A report may come in a later attempt than the code that counts."""
+        documents = [one for graded in choice.everything[::-1] for one in graded.attempt.documents]
+        for document in {one.digest: one for one in documents}.values():
+            own = PurePosixPath(document.path)
+            name = f"work/{stem}/{_safe(own.stem)}.{document.digest[:6]}{own.suffix.lower()}"
+            if not (self._folder / name).exists():
+                write_files(self._folder, {name: self._book.document(document.digest)})
+            self.files.append(name)
+            yield own.name, name
+
+    def _add_to_zips(self, mark: Mark, choice: Choice, outcomes: list[Outcome], page: str) -> None:
+        """Under the name of the latest attempt, which is the one that the platform still shows."""
+        entrant = self._sheet.matching.entrants[mark.student]
+        latest: dict[tuple[str, str], Attempt] = {}
+        for attempt in (graded.attempt for graded in choice.everything if graded.attempt.prefix):
+            latest[attempt.sender.platform, attempt.sender.account] = attempt
+        for attempt in latest.values():
+            if attempt.prefix not in self._returned:
+                self._returned.add(attempt.prefix)
+                own = self._team_page(mark, choice, outcomes) if entrant.team else page
+                member = zipfile.ZipInfo(f"{attempt.prefix}feedback.html")
+                self._archive(attempt.sender.platform).writestr(member, own, zipfile.ZIP_DEFLATED)
+
+    def _team_page(self, mark: Mark, choice: Choice, outcomes: list[Outcome]) -> str:
+        """Every member gets it, so it has nothing that was meant for one of them."""
+        counted = choice.counted
+        reason = counted.result.reason if counted.result else counted.attempt.problem
+        shared = replace(
+            mark,
+            name=mark.team,
+            score=counted.points,
+            max_score=sum(one.points for one in outcomes if not one.extension) or mark.max_score,
+            status="graded",
+            reason=f"These are the tests' points, before any penalty or other marks. {reason}",
+            notes=counted.result.notes if counted.result else (),
+        )
+        return feedback_html(self._unit, shared, outcomes, self._seed_shown)
+
+    def _archive(self, platform: str) -> zipfile.ZipFile:
+        name = f"{platform}-feedback.zip"
+        if name not in self._archives:
+            draft = zipfile.ZipFile(self._folder / f".{name}.tmp", "w")
+            self._archives[name] = self._open_archives.enter_context(draft)
+        return self._archives[name]
+
+    def _similar_pairs(self) -> list[similarity.Pair] | None:
+        if not similarity.available():
+            return None
+
+        def code_of(student: str) -> str:
+            return similarity.code_of_work(self._book.work(self._work_of(student)))
+
+        def fingerprint(student: str) -> bytes:
+            return similarity.fingerprint(code_of(student))
+
+        # Partners share their code, so one of them stands for the team.
+        authors = {mark.team or (mark.student,): mark.student for mark in self._sheet.marks[::-1]}
+        fingerprints = (
+            (author, self._book.memo(f"{similarity.VERSION} {work}", partial(fingerprint, author)))
+            for author in authors.values()
+            if (work := self._work_of(author))
+        )
+        reference = reference_code(self._unit) or None
+        return similarity.similar_pairs(
+            fingerprints, issued_starter(self._unit), reference, code_of
+        )
+
+    def _work_of(self, student: str) -> str:
+        choice = self._sheet.choices.get(student)
+        return choice.counted.file.work if choice and choice.counted.file else ""
+
+    def _write(self, name: str, text: str) -> None:
+        write_text(self._folder / name, text)
+        self.files.append(name)
+
+
+def _file_stems(students: Sequence[str]) -> list[str]:
+    """A name for each student's files that any system can hold, and no two alike."""
+    stems = list(map(_safe, students))
+    folded = [unicodedata.normalize("NFKD", stem).casefold() for stem in stems]
+    uses = Counter(folded)
+    return [
+        stem if stem and uses[fold] == 1 else f"{stem or 'student'}.{sha256(student.encode())[:8]}"
+        for student, stem, fold in zip(students, stems, folded, strict=True)
+    ]
+
+
+def _safe(name: str) -> str:
+    stem = re.sub(r"[^\w@-]+", "_", name)[:50].strip("_-")
+    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem

@@ -1,0 +1,150 @@
+"""One unit's marks in the files that Canvas and Moodle import. They replace only what we wrote."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from mjcourse.classroom.gradebook.state import cell_key
+from mjcourse.classroom.marks import Mark, MarkSheet
+from mjcourse.classroom.marks.platform_marks import PlatformColumn
+from mjcourse.classroom.marks.scoring import protected_mark, upload_cell
+from mjcourse.classroom.rosters.exports import (
+    COMMENT_COLUMN,
+    POINTS_POSSIBLE,
+    CanvasExport,
+    MoodleWorksheet,
+    comment_text,
+)
+from mjcourse.classroom.sheets import Verbatim, csv_text
+from mjcourse.classroom.wording import some_of
+
+Row = list[str | float | None]
+
+_NO_FORMULA = re.compile(r"[-+]?[\d.,]*")
+
+
+@dataclass
+class MarksFile:
+    name: str
+    text: str = ""
+    count: int = 0
+    """How many students' marks it holds."""
+    cells: dict[str, str] = field(default_factory=dict)
+    """What it writes, by `cell_key`."""
+    remarks: list[str] = field(default_factory=list)
+
+
+def marks_file(sheet: MarkSheet, column: PlatformColumn) -> MarksFile:
+    upload = MarksFile(f"{column.platform.lower()}.csv")
+    marks = {column.accounts[mark.student]: mark for mark in _to_upload(sheet, column, upload)}
+    upload.count = len(marks)
+    for account, mark in marks.items():
+        upload.cells[cell_key(column.heading, account)] = upload_cell(mark, column)
+    if export := CanvasExport.of(column.sheet):
+        upload.text = csv_text(_canvas_rows(export, column, marks))
+    elif worksheet := MoodleWorksheet.of(column.sheet):
+        read_at = sheet.record.roster_files[sheet.record.roster_key].read_at
+        upload.text = csv_text(list(_moodle_rows(worksheet, column, marks, read_at, upload)))
+    return upload
+
+
+def _to_upload(sheet: MarkSheet, column: PlatformColumn, upload: MarksFile) -> list[Mark]:
+    marks, undated, kept, stale = [], [], [], []
+    for mark in (mark for mark in sheet.marks if mark.student in column.cells):
+        student, ours = mark.student, upload_cell(mark, column)
+        if theirs := protected_mark(student, sheet.manual[student], column):
+            kept += [f"{student} ({theirs})"] if ours and not column.is_same(student, ours) else []
+        elif mark.status == "missing" and sheet.timeline.due(student) is None:
+            undated.append(student)
+        elif ours:
+            marks.append(mark)
+        elif column.cells[student].mark:
+            stale.append(student)
+    remarks = {
+        f"With no due date, the upload leaves out those with no hand-in: {some_of(undated)}."
+        " To give them 0, set `due:` in policy.yaml.": undated,
+        f"{column.platform} keeps marks that differ from those in manual.csv: {some_of(kept)}."
+        " To replace one, give it in the column `replaces` there.": kept,
+        f"{column.platform} keeps our earlier marks for {some_of(stale)}, who now have none."
+        " Clear them there, if they should go.": stale,
+    }
+    upload.remarks += [text for text, students in remarks.items() if students]
+    return marks
+
+
+def _canvas_rows(
+    export: CanvasExport, column: PlatformColumn, marks: dict[str, Mark]
+) -> Iterator[Row]:
+    """Only these students and this assignment. Any other cell, even a blank, would be imported."""
+    yield [*export.identity, column.heading]
+    blanks = [""] * (len(export.identity) - 1)
+    yield [f"    {POINTS_POSSIBLE}", *blanks, Verbatim(export.points_possible[column.heading])]
+    for _, cells in export.sheet.rows:
+        if mark := marks.get(export.account(cells)):
+            yield _unchanged(
+                [*(cells[name] for name in export.identity), upload_cell(mark, column)]
+            )
+
+
+def _moodle_rows(
+    worksheet: MoodleWorksheet,
+    column: PlatformColumn,
+    marks: dict[str, Mark],
+    read_at: float,
+    upload: MarksFile,
+) -> Iterator[Row]:
+    yield _unchanged(column.sheet.headings)
+    forced = []
+    for _, cells in column.sheet.records:
+        row, account = _unchanged(cells), worksheet.account(cells)
+        if worksheet.feedback is not None:  # It is the staff's, and an apostrophe would change it.
+            row[worksheet.feedback] = Verbatim(cells[worksheet.feedback])
+        if mark := marks.get(account):
+            row[worksheet.grade] = Verbatim(upload_cell(mark, column))
+            key = cell_key(COMMENT_COLUMN, account)
+            theirs = comment_text(column.cells[mark.student].comment)
+            if worksheet.feedback is not None and theirs in (
+                "",
+                *column.written.cells.get(key, []),
+            ):
+                row[worksheet.feedback] = comment = _comment(mark)
+                upload.cells[key] = comment_text(comment)
+            # Moodle skips a row whose grade changed after this date, or whose date it cannot read.
+            if worksheet.graded_at is not None and _may_be_outdated(mark, column):
+                row[worksheet.graded_at] = _iso(datetime.now(UTC).timestamp())
+                forced.append(mark.student)
+            elif worksheet.graded_at is not None and cells[worksheet.graded_at].strip("- "):
+                row[worksheet.graded_at] = (
+                    row[worksheet.graded_at] if worksheet.is_english else _iso(read_at)
+                )
+        yield row
+    if forced:
+        upload.remarks.append(
+            f"The worksheet may be older than an upload of other marks for {some_of(forced)}, so"
+            " their rows are dated now, for Moodle to take them. If anyone has marked them in"
+            " Moodle since, give a new worksheet first."
+        )
+
+
+def _may_be_outdated(mark: Mark, column: PlatformColumn) -> bool:
+    """Whether Moodle may have another mark of ours, uploaded after the worksheet was downloaded."""
+    student = mark.student
+    ours = column.written.cells.get(cell_key(column.heading, column.accounts[student]), [])
+    shown = max((n for n, old in enumerate(ours) if column.is_same(student, old)), default=-1)
+    return any(old != upload_cell(mark, column) for old in ours[shown + 1 :])
+
+
+def _iso(timestamp: float) -> str:
+    return datetime.fromtimestamp(timestamp, UTC).isoformat(timespec="seconds")
+
+
+def _comment(mark: Mark) -> str:
+    lines = filter(None, "\n".join((mark.reason, *mark.notes)).splitlines())
+    return "".join(f"<p>{html.escape(line)}</p>" for line in lines)
+
+
+def _unchanged(cells: Sequence[str]) -> Row:
+    """Moodle's `-` for no date, and a negative number, must go back without an apostrophe."""
+    return [Verbatim(cell) if _NO_FORMULA.fullmatch(cell) else cell for cell in cells]

@@ -1,0 +1,129 @@
+"""Keep the term's folder in step with the gradebook, `policy.yaml` and `manual.csv`."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from mjcourse.classroom.export.tables import Change, changes, grade_rows, total_rows
+from mjcourse.classroom.export.unit_pages import CLASS_PAGE, UnitPages
+from mjcourse.classroom.export.uploads import MarksFile, marks_file
+from mjcourse.classroom.gradebook import Gradebook
+from mjcourse.classroom.gradebook.state import TermState, Written, key_of
+from mjcourse.classroom.marks import MarkSheet
+from mjcourse.classroom.marks.policy import Policy
+from mjcourse.classroom.sheets import csv_text
+from mjcourse.files import write_text
+from mjcourse.units import Course, Unit
+from mjcourse.units.manifest import sha256
+
+_UPLOADS = ("canvas.csv", "moodle.csv")
+_BOM = "\N{BYTE ORDER MARK}"  # Excel needs it to read "Zoë".
+
+
+@dataclass
+class UnitExport:
+    """What was written for one unit."""
+
+    sheet: MarkSheet
+    changes: list[Change]
+    upload: MarksFile | None = None
+    feedback_zips: list[Path] = field(default_factory=list)
+    similar_pairs: int = 0
+
+
+class TermWriter:
+    """Writes into the term's folder. Hold the gradebook's lock meanwhile."""
+
+    def __init__(self, gradebook: Gradebook, folder: Path) -> None:
+        self._book = gradebook
+        self._folder = folder
+        self.set_aside: list[Path] = []
+        """Tables that someone had edited, under their new names."""
+
+    def write(
+        self, sheets: Sequence[MarkSheet], course: Course, policy: Policy, graded: Sequence[Unit]
+    ) -> list[UnitExport]:
+        """The term's tables and uploads; and the pages of these units, and of any that changed."""
+        units = {unit.id: unit for unit in (*course.units, *graded)}
+        exports = [UnitExport(sheet, changes(sheet)) for sheet in sheets]
+        for export in exports:
+            with self._book.editing(Written, export.sheet.unit) as written:
+                self._write_unit(export, written, units.get(export.sheet.unit), graded)
+        self._write_table("grades.csv", csv_text(grade_rows(sheets)))
+        self._write_table("totals.csv", _BOM + csv_text(total_rows(sheets, policy.drop_lowest)))
+        self._log([change for export in exports for change in export.changes])
+        return exports
+
+    def remove(self, unit: Unit) -> None:
+        """Delete the unit's pages and uploads. What the uploads held stays on record."""
+        with self._book.editing(Written, unit.id) as written:
+            self._delete(unit.id, [*written.files, CLASS_PAGE])
+            written.files, written.marks, written.fingerprint = [], {}, ""
+        for name in _UPLOADS:
+            self._write_table(f"{unit.id}/{name}", None)
+
+    def _write_unit(
+        self, export: UnitExport, written: Written, unit: Unit | None, graded: Sequence[Unit]
+    ) -> None:
+        sheet = export.sheet
+        upload = export.upload = marks_file(sheet, sheet.column) if sheet.column else None
+        sheet.remarks += upload.remarks if upload else []
+        for name in _UPLOADS:
+            text = upload.text if upload and upload.name == name else None
+            self._write_table(f"{sheet.unit}/{name}", text)
+        for key, text in upload.cells.items() if upload else ():
+            written.cells[key] = [*(old for old in written.cells.get(key, []) if old != text), text]
+        written.marks = {m.student: (m.score, m.max_score, m.status) for m in sheet.marks}
+
+        fingerprint = key_of(repr([sheet.marks, sheet.no_upload]))
+        if unit and (unit in graded or fingerprint != written.fingerprint):
+            no_upload = (
+                sheet.no_upload and f"There is no file of marks to upload. {sheet.no_upload}"
+            )
+            remarks = [*filter(None, [sandbox_warning([sheet]), no_upload]), *sheet.remarks]
+            pages = UnitPages(sheet, unit, self._folder / unit.id)
+            pages.write(export.changes, remarks)
+            self._delete(unit.id, set(written.files) - set(pages.files))
+            written.files, written.fingerprint = pages.files, fingerprint
+            export.feedback_zips, export.similar_pairs = pages.feedback_zips, pages.similar_pairs
+
+    def _delete(self, unit: str, names: Iterable[str]) -> None:
+        for path in (self._folder / unit / name for name in names):
+            path.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # It still holds other files.
+                path.parent.rmdir()
+
+    def _log(self, found: Sequence[Change]) -> None:
+        """The terminal's list is soon gone, so `changes.csv` only ever grows."""
+        if not found:
+            return
+        path, now = self._folder / "changes.csv", f"{datetime.now():%Y-%m-%d %H:%M}"
+        headings = "" if path.exists() else _BOM + "time,student,unit,before,after,reason\n"
+        with path.open("a", encoding="utf-8", errors="replace", newline="") as file:
+            file.write(headings + csv_text([now, *vars(change).values()] for change in found))
+
+    def _write_table(self, name: str, text: str | None) -> None:
+        """Replace the table, or with None remove it. Marks may have been typed into the old one."""
+        path, data = self._folder / name, (text or "").encode(errors="replace")
+        old = path.read_bytes() if path.is_file() else b""
+        with self._book.editing(TermState) as term:
+            if old and old != data and sha256(old) != term.tables.get(name):
+                others = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
+                self.set_aside.append(path.rename(next(one for one in others if not one.exists())))
+            if not data:
+                path.unlink(missing_ok=True)
+            elif data != old:
+                write_text(path, data.decode())
+            term.tables[name] = sha256(data)
+
+
+def sandbox_warning(sheets: Sequence[MarkSheet]) -> str:
+    """Empty if all of the code ran in a sandbox."""
+    cause = next((sheet.no_sandbox for sheet in sheets if sheet.no_sandbox), "")
+    return cause and (
+        f"Students' code ran without a sandbox, because {cause}. It had limits on time and memory,"
+        " but it could read and change your files, solutions included."
+    )

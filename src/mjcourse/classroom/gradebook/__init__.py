@@ -1,0 +1,5 @@
+"""The gradebook: every attempt and every result of a term, in one SQLite file."""
+
+from mjcourse.classroom.gradebook.store import FORMAT, Gradebook, open_gradebook
+
+__all__ = ["FORMAT", "Gradebook", "open_gradebook"]

@@ -1,0 +1,151 @@
+"""Convert a gradebook of format 1, which had untyped facts and one counting hand-in a sender."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import sqlite3
+from collections import defaultdict
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mjcourse.classroom.gradebook.state import (
+    Download,
+    RosterFile,
+    StoredAttempt,
+    TermState,
+    TestedWith,
+    TimesFile,
+    UnitState,
+    Written,
+    cell_key,
+    key_of,
+)
+from mjcourse.classroom.records import Attempt, CodeFile, Sender, UnmatchedFile
+from mjcourse.classroom.rosters.exports import COMMENT_COLUMN, comment_text, platform_cells
+from mjcourse.classroom.sheets import parse_sheet, read_sheet
+from mjcourse.classroom.submissions.outline import Outline
+from mjcourse.classroom.workers.spec import Conditions
+from mjcourse.errors import InputError
+from mjcourse.units.manifest import sha256
+
+if TYPE_CHECKING:
+    from mjcourse.classroom.gradebook.store import Gradebook
+
+Facts = dict[str, Any]
+
+_CANVAS_FILE = re.compile(r"[^/]*?(?<![^_/])\d+_(\d+)_")
+
+
+def convert_format_1(sql: sqlite3.Connection, book: Gradebook, folder: Path) -> None:
+    """The files and results keep their tables. `folder` has the marks and uploads last written."""
+    facts: dict[str, Facts] = defaultdict(dict)
+    for unit, name, text in sql.execute("SELECT unit, name, json FROM facts").fetchall():
+        facts[unit][name] = json.loads(text)
+    term = facts.pop("", {})
+    tables = term.get("tables", {})
+    book.put(TermState(term.get("seed", ""), None, False, term.get("downloads", []), tables))
+    rows = sql.execute("SELECT rowid, * FROM hand_ins ORDER BY rowid").fetchall()
+    for unit in sorted({*facts, *(row[1] for row in rows)}):
+        own_rows = [row for row in rows if row[1] == unit]
+        _convert_unit(book, unit, facts[unit], own_rows)
+        roster = facts[unit].get("roster") or term.get("roster", {})
+        book.put(_written(folder, unit, facts[unit], tables, roster.get("text", "")), unit)
+    sql.execute("DROP TABLE facts")
+    sql.execute("DROP TABLE hand_ins")
+
+
+def _convert_unit(book: Gradebook, unit: str, facts: Facts, rows: list[Any]) -> None:
+    stored = [(_stored_attempt(book, row), bool(row[-1])) for row in rows]
+    last_read = max((one.first_read for one, _ in stored), default=0.0)
+    state = UnitState(reveal=facts.get("reveal", False))
+    state.conditions = Conditions(**facts["conditions"]) if "conditions" in facts else None
+    state.tested_with = TestedWith(**facts["exam"]) if "exam" in facts else None
+    strays = (UnmatchedFile(**stray) for stray in facts.get("strays", []))
+    state.unmatched = {"": list(strays)}
+    sources = []
+    if roster := facts.get("roster"):
+        state.roster = key_of(roster["text"])
+        book.put(RosterFile(roster["name"], roster["text"], last_read), unit, state.roster)
+        sources.append(state.roster)
+    if times := facts.get("times"):
+        book.put(TimesFile(times), unit, key_of(times))
+        sources.append(key_of(times))
+    book.put(state, unit)
+
+    senders = {one.attempt.sender.account for one, counts in stored if counts}
+    timed: list[str] = []
+    untimed: list[str] = []
+    for one, counts in stored:
+        attempt, account = one.attempt, one.attempt.sender.account
+        book.put(one, unit, attempt.key)
+        # Format 1 did not tell a resubmission from --replace. A sender who still counts resent.
+        if counts or (account in senders and _has_result(book, attempt, state.tested_with)):
+            has_the_time = counts != (account in facts.get("resent", []))
+            (timed if has_the_time else untimed).append(attempt.key)
+    for keys, given_with in ((timed, sources), (untimed, [])):
+        if keys:
+            book.put(Download(sorted(keys), last_read, given_with), unit, key_of(sorted(keys)))
+
+
+def _stored_attempt(book: Gradebook, row: Any) -> StoredAttempt:
+    rowid, _, platform, account, name, work, origin, problem, notes, late, release, read_at, _ = row
+    files: tuple[CodeFile, ...] = ()
+    if work:
+        main, contents = (stored := book.work(work)).main, stored.files
+        files = (CodeFile(main, work, Outline.of(contents[main], ".ipynb" in main).fingerprint),)
+    canvas = _CANVAS_FILE.match(origin.rpartition("/")[2]) if platform == "canvas" else None
+    attempt = Attempt(
+        sender=Sender("folder" if platform == "github" else platform, account, name),
+        origin=origin,
+        files=files,
+        # Without an id of the platform's, the order of reading is all that is known.
+        sequence=int(canvas[1]) if canvas else 0 if platform == "canvas" else rowid,
+        flagged_late=bool(late),
+        prefix=canvas[0] if canvas else _moodle_prefix(platform, name, account),
+        problem=problem,
+        notes=tuple(json.loads(notes)),
+        release=release,
+    )
+    return StoredAttempt(attempt, datetime.fromisoformat(read_at).timestamp())
+
+
+def _moodle_prefix(platform: str, name: str, account: str) -> str:
+    return f"{name}_{account}_assignsubmission_file_" if platform == "moodle" else ""
+
+
+def _has_result(book: Gradebook, attempt: Attempt, key: TestedWith | None) -> bool:
+    return bool(key and attempt.files and book.summary(attempt.files[0].work, key.tests, key.seed))
+
+
+def _written(folder: Path, unit: str, facts: Facts, hashes: Facts, roster: str) -> Written:
+    written = Written(files=[f"feedback/{name}" for name in facts.get("pages", [])])
+    with contextlib.suppress(InputError, KeyError, ValueError):  # It may be edited, or gone.
+        for _, row in read_sheet(folder / "grades.csv").rows:
+            if row["unit"] == unit:
+                score = float(row["score"]) if row["score"] else None
+                written.marks[row["student"]] = (score, float(row["max_score"]), row["status"])
+    for name in (f"{unit}/canvas.csv", f"{unit}/moodle.csv"):
+        path = folder / name
+        if path.is_file() and sha256(path.read_bytes()) == hashes.get(name):
+            # An upload also repeated the cells of the export, and those are not ours.
+            theirs = _cells(roster)
+            ours = _cells(path.read_text(encoding="utf-8"))
+            written.cells |= {key: [text] for key, text in ours.items() if text != theirs.get(key)}
+    return written
+
+
+def _cells(text: str) -> dict[str, str]:
+    try:
+        columns = platform_cells(parse_sheet(text, ""))
+    except InputError:
+        return {}
+    return {
+        cell_key(name, account): value
+        for column, cells in columns.items()
+        for account, cell in cells.items()
+        for name, value in ((column, cell.mark), (COMMENT_COLUMN, comment_text(cell.comment)))
+        if value
+    }

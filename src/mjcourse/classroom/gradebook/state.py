@@ -1,0 +1,114 @@
+"""The typed records that a gradebook holds beside files and results.
+
+They are stored as JSON under their `KIND`, so a new field needs a default, and any other change
+needs a migration. Times are in seconds since 1970.
+"""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from mjcourse.classroom.records import Attempt, UnmatchedFile
+from mjcourse.classroom.workers.spec import Conditions
+
+
+@dataclass
+class TermState:
+    KIND: ClassVar[str] = "term"
+
+    seed: str = ""
+    course: str | None = None
+    """The folder that the tests come from. Empty for the installed course; None until chosen."""
+    may_run_unsandboxed: bool = False
+    download_paths: list[str] = field(default_factory=list)
+    """To keep out of the sandbox."""
+    tables: dict[str, str] = field(default_factory=dict)
+    """The hash of each table as it was written, to tell whether someone has edited it."""
+
+
+@dataclass(frozen=True)
+class TestedWith:
+    """The key of the results that a unit's marks come from."""
+
+    tests: str
+    seed: str
+    max_score: float
+
+
+@dataclass
+class UnitState:
+    KIND: ClassVar[str] = "unit"
+
+    conditions: Conditions | None = None
+    tested_with: TestedWith | None = None
+    reveal: bool = False
+    roster: str = ""
+    """The key of the roster that was given last."""
+    teams: list[tuple[str, str]] = field(default_factory=list)
+    """Each team's name, beside a member as the instructor's list names them."""
+    unmatched: dict[str, list[UnmatchedFile]] = field(default_factory=dict)
+    """By the download's path, so that sorting a folder out and reading it again clears them."""
+
+
+@dataclass
+class StoredAttempt:
+    KIND: ClassVar[str] = "attempt"
+
+    attempt: Attempt
+    first_read: float
+    """It was handed in before this time."""
+
+
+@dataclass
+class Download:
+    """An attempt counts if one of these holds it."""
+
+    KIND: ClassVar[str] = "download"
+
+    attempts: list[str]
+    last_read: float
+    given_with: list[str] = field(default_factory=list)
+    """The keys of the rosters and times that came with it, and so tell when its attempts were."""
+
+
+@dataclass
+class RosterFile:
+    KIND: ClassVar[str] = "roster"
+
+    name: str
+    text: str
+    read_at: float
+
+
+@dataclass
+class TimesFile:
+    KIND: ClassVar[str] = "times"
+
+    rows: list[tuple[str, str]]
+    """Who, and when in ISO form. A time that named no zone has none: the policy's applies."""
+
+
+@dataclass
+class Written:
+    """What earlier runs wrote for a unit."""
+
+    KIND: ClassVar[str] = "written"
+
+    marks: dict[str, tuple[float | None, float, str]] = field(default_factory=dict)
+    """Each student's last score, maximum and status."""
+    cells: dict[str, list[str]] = field(default_factory=dict)
+    """Every mark and comment that an upload has held, by `cell_key`. Any other is not ours."""
+    files: list[str] = field(default_factory=list)
+    """The pages and copies in the unit's folder."""
+    fingerprint: str = ""
+    """Of all that the pages show."""
+
+
+def cell_key(column: str, account: str) -> str:
+    return f"{column}/{account}"
+
+
+def key_of(contents: object) -> str:
+    """The same for the same contents, whenever and in whatever order they are read."""
+    return hashlib.sha256(json.dumps(contents).encode()).hexdigest()

@@ -1,0 +1,116 @@
+"""Write Gradescope autograders: a zip for each unit, with the package, the tests and a seed."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mjcourse.classroom.archives import MB, Archive
+from mjcourse.classroom.integrations.template import template
+from mjcourse.classroom.private_seed import new_seed, refuse_public_seed
+from mjcourse.errors import InputError
+from mjcourse.files import shown
+from mjcourse.units import Course, Unit
+from mjcourse.units.commands import shell_line
+from mjcourse.units.course import MANIFEST
+from mjcourse.units.manifest import write_files
+from mjcourse.units.package import package_files, zipped
+from mjcourse.units.workspace import model_files, unit_place
+
+FORMAT = 1
+TERMS = "mjc-autograder.json"
+_SCRIPTS = ("setup.sh", "run_autograder")
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Which unit an autograder grades, and with which seed."""
+
+    unit: str
+    """Its folder, from the top of the zip."""
+    seed: str
+
+    @classmethod
+    def parse(cls, data: bytes) -> "Terms":
+        stored = json.loads(data)
+        if stored["format"] != FORMAT:
+            raise ValueError(f"Its format is {stored['format']}, and this mjc reads {FORMAT}.")
+        return cls(stored["unit"], stored["seed"])
+
+    def to_bytes(self) -> bytes:
+        return json.dumps({"format": FORMAT} | vars(self), indent=1).encode()
+
+
+def write_gradescope(course: Course, units: Sequence[Unit], folder: Path, seed: str) -> list[str]:
+    """Write a zip for each unit, and return what to tell the instructor.
+
+    Without a seed, a zip that is there already keeps its own, and the others get a new one.
+    """
+    _refuse_the_impossible(course, units, folder, seed)
+    fresh = new_seed()
+    paths = {unit: _zip_path(unit, folder) for unit in units}
+    seeds = {unit: _earlier_seed(path, unit) or fresh for unit, path in paths.items()}
+    package = package_files(model_files(course))
+    common = {name: data for name, data in package.items() if not name.startswith("requirements/")}
+    common |= {name: template(name) for name in _SCRIPTS}
+    lines = ["Wrote an autograder for each unit, with its private seed:"]
+    for unit, path in paths.items():
+        terms = Terms(unit_place(unit), seed or seeds[unit])
+        own = (unit.readme, unit.solution, *unit.tests, *unit.data_files)
+        files = {f"{terms.unit}/{file.name}": file.read_bytes() for file in own}
+        files[TERMS] = terms.to_bytes()
+        write_files(path.parent, {path.name: zipped(common | files, executable=_SCRIPTS)})
+        lines.append(f"  {shown(path)}  {shell_line(f'--seed={terms.seed}')}")
+    return [
+        *lines,
+        "Give `mjc grade` that option for the same marks.",
+        "A zip holds the solution, so keep it from students. Plain `mjc release` makes theirs.",
+        "On Gradescope, make a Programming Assignment for each, and upload the zip under Configure"
+        " Autograder. The last line of its build states the unit's points.",
+        "In the assignment's settings, allow 20 minutes and 3 GB. Then try Test Autograder.",
+    ]
+
+
+def _refuse_the_impossible(course: Course, units: Sequence[Unit], folder: Path, seed: str) -> None:
+    if not units:
+        raise InputError(f"No unit of {course.root} was chosen. Name one with --unit.")
+    refuse_public_seed(seed)
+    if folder.suffix.lower() == ".zip" and len(units) > 1:
+        raise InputError(f"{folder} can grade one unit. Choose it with --unit, or name a folder.")
+    if folder.suffix.lower() != ".zip" and folder.is_file():
+        raise InputError(f"{folder} is a file. Name a folder, or a file that ends in .zip.")
+    for unit in units:
+        if not (unit.solution.is_file() and unit.tests):
+            raise InputError(
+                f"{unit.folder} lacks its solution.py or its tests, and an autograder needs both."
+                " Run this in a checkout of the course, not in a student's workspace."
+            )
+    for place in (folder.resolve(), *folder.resolve().parents):
+        if (place / MANIFEST).is_file() or place in (course.root / "book", course.root / "models"):
+            raise InputError(
+                f"Students get what is in {place}, and an autograder holds the solution."
+                " Name another place."
+            )
+
+
+def _zip_path(unit: Unit, folder: Path) -> Path:
+    return folder if folder.suffix.lower() == ".zip" else folder / f"{unit.folder.name}.zip"
+
+
+def _earlier_seed(path: Path, unit: Unit) -> str:
+    """Empty if there is no such file. Only this unit's own autograder may be replaced."""
+    if not path.exists():
+        return ""
+    try:
+        with path.open("rb") as file:
+            archive = Archive(file, path.name)
+            members = {member.name: member for member in archive.members}
+            terms = Terms.parse(archive.read(members[TERMS], MB))
+    except (OSError, ValueError, LookupError, TypeError):
+        terms = None
+    if terms is None or terms.unit != unit_place(unit):
+        raise InputError(
+            f"{path} exists, and is not an autograder for {unit.label}, so it will not be"
+            " overwritten. Move it away, or name another place."
+        )
+    return terms.seed

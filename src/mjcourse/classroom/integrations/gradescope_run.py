@@ -1,0 +1,97 @@
+"""What runs in Gradescope's container, as root: `prepare` once, and `grade` for each submission.
+
+Docker allows no bubblewrap, so students' code runs under an account that cannot enter /autograder,
+and under Landlock too where the kernel has it.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from mjcourse.classroom.integrations.assessment import (
+    Assessment,
+    NoResultError,
+    assess,
+    result_of,
+)
+from mjcourse.classroom.integrations.gradescope import TERMS, Terms
+from mjcourse.classroom.submissions import collect_one
+from mjcourse.classroom.workers import Conditions, GradeResult, GradingSpec, local_pool
+from mjcourse.files import write_text
+from mjcourse.grading.engine.results import Outcome
+from mjcourse.grading.formatting import failure_text
+from mjcourse.units import Unit
+
+STUDENTS_ACCOUNT = "nobody"
+
+
+def prepare(top: Path) -> None:
+    """Try the reference as a student's code is tried, which also compiles the kernels."""
+    unit, spec = _open(top)
+    with local_pool(1) as pool:
+        result = result_of(None, spec, pool)
+    print(f"The reference passes. {unit.label} is worth {result.score:g} points.")
+
+
+def grade(top: Path) -> None:
+    """Write the results. Without a result there are none, and Gradescope reports a failure."""
+    started, path = time.monotonic(), top / "results" / "results.json"
+    path.unlink(missing_ok=True)
+    unit, spec = _open(top)
+    with local_pool(1) as pool:
+        assessment = assess(collect_one(top / "submission", unit), spec, pool)
+    seconds = round(time.monotonic() - started)
+    write_text(path, json.dumps(results(assessment) | {"execution_time": seconds}, indent=1))
+    _tell_the_staff(assessment.result)
+
+
+def results(assessment: Assessment) -> dict[str, Any]:
+    """The contents of results.json. Students see it all, so no private draw is in it."""
+    result = assessment.result
+    tests = [
+        {
+            "name": outcome.title,
+            "score": outcome.points if outcome.passed else 0,
+            "max_score": outcome.points,
+            "status": "passed" if outcome.passed else "failed",
+            "output": _explanation(outcome),
+            "visibility": "visible",
+        }
+        for outcome in result.public_outcomes
+    ]
+    return {
+        "score": result.score,
+        "output": "\n".join([result.summary().reason, *assessment.notes]),
+        **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
+        "stdout_visibility": "hidden",
+        "tests": tests,
+    }
+
+
+def _open(top: Path) -> tuple[Unit, GradingSpec]:
+    top.chmod(0o700)  # The seed, the solution, the results and those of earlier submissions.
+    terms = Terms.parse((top / "source" / TERMS).read_bytes())
+    unit = Unit.load(top / "source" / terms.unit)
+    return unit, GradingSpec.of(
+        unit, Conditions(terms.seed), [top], may_run_unsandboxed=True, user=STUDENTS_ACCOUNT
+    )
+
+
+def _explanation(outcome: Outcome) -> str:
+    text = "" if outcome.passed else failure_text(outcome, outcome.notes)
+    return text.replace("\0", "").encode(errors="replace").decode()  # Code can print anything.
+
+
+def _tell_the_staff(result: GradeResult) -> None:
+    for outcome in result.outcomes:
+        if not outcome.passed:
+            print(f"{outcome.name}, with the private seed:\n{_explanation(outcome)}\n")
+
+
+if __name__ == "__main__":
+    try:
+        {"prepare": prepare, "grade": grade}[sys.argv[1]](Path(sys.argv[2]))
+    except NoResultError as error:
+        sys.exit(f"There is no score, because the fault may be the grader's. {error}")

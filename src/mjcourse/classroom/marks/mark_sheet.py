@@ -1,0 +1,232 @@
+"""One unit's marks, from what the gradebook holds. No code runs."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mjcourse.classroom.gradebook.state import StoredAttempt
+from mjcourse.classroom.marks.attempt_choice import (
+    Choice,
+    choose_attempt,
+    grade_attempt,
+    pinned_attempts,
+)
+from mjcourse.classroom.marks.failed_downloads import MOST_OF_A_CLASS, failed_attempts
+from mjcourse.classroom.marks.holds import EXTRA_CREDIT, Holds
+from mjcourse.classroom.marks.manual import ManualMark, ManualMarks
+from mjcourse.classroom.marks.mark import Hold, Mark
+from mjcourse.classroom.marks.platform_marks import PlatformColumn, find_column, is_own_worksheet
+from mjcourse.classroom.marks.policy import Policy
+from mjcourse.classroom.marks.roster_matching import Entrant, RosterMatching
+from mjcourse.classroom.marks.scoring import amended, earned, held, reconciled
+from mjcourse.classroom.marks.timeline import Timeline
+from mjcourse.classroom.marks.unit_record import UnitRecord
+from mjcourse.classroom.records import UnmatchedFile
+from mjcourse.classroom.rosters.worksheet_status import SubmissionStatus
+from mjcourse.classroom.wording import some_of
+from mjcourse.errors import InputError
+from mjcourse.units import Course
+
+_NO_RESULT = "The grader reached no result on this work. That is not a zero: ask your instructor."
+_SMALLEST_CLASS = 5
+
+
+def manual_by_student(
+    manual: ManualMarks, unit: str, matching: RosterMatching
+) -> dict[str, ManualMark]:
+    """Each student's rows as one. A row for a team is each member's."""
+    merged = dict.fromkeys(matching.entrants, ManualMark())
+    for row in manual.rows:
+        for key in matching.require(row.student, row.place) if row.unit == unit else []:
+            merged[key] = merged[key].merged(row)
+    return merged
+
+
+class MarkSheet:
+    """A mark for each student, and remarks on whatever the instructor should look at."""
+
+    def __init__(
+        self,
+        record: UnitRecord,
+        matching: RosterMatching,
+        course: Course,
+        policy: Policy,
+        manual: ManualMarks,
+    ) -> None:
+        assert record.state.tested_with is not None
+        self.unit, self.record, self.matching = record.unit, record, matching
+        self.rules = policy.of(self.unit)
+        self._tests_maximum = record.state.tested_with.max_score
+        self.max_score = self.rules.out_of or self._tests_maximum + sum(self.rules.parts.values())
+        self.manual = manual_by_student(manual, self.unit, matching)
+        self.remarks: list[str] = []
+        self.choices: dict[str, Choice] = {}
+        self._best_counts = policy.best_attempt_counts
+        self._holds = Holds(self.unit, manual)
+        self._statuses = self._worksheet_statuses()
+        self.timeline = Timeline(record, matching, policy, self._statuses)
+        self._failed = {} if self.rules.accept_low_marks else failed_attempts(record, course.units)
+        self.unmatched = sorted(
+            {file for files in record.state.unmatched.values() for file in files}, key=repr
+        )
+        self._absent = [one for one in matching.entrants.values() if not one.attempts]
+        self._unlisted_teams = matching.unlisted_teams()
+
+        self.column: PlatformColumn | None = None
+        self.no_upload = ""
+        """Why there is no file to upload, where there should be one."""
+        try:
+            unit = next((unit for unit in course.units if unit.id == self.unit), None)
+            self.column = find_column(record, matching, unit, self.rules.canvas_column)
+        except InputError as error:
+            self.no_upload = str(error)
+
+        marks = [self._mark(entrant) for entrant in matching.entrants.values()]
+        marks = [self._against_platform(mark) for mark in self._within_the_maximum(marks)]
+        self.marks = sorted(marks, key=lambda mark: (mark.student.casefold(), mark.student))
+        self.unmatched += self._strangers()
+        self.remarks += self.timeline.remarks
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether the students' names are hidden, so that the marks cannot join their totals."""
+        roster = self.matching.roster
+        return self.matching.is_anonymous or bool(roster and roster.is_blind)
+
+    @property
+    def no_sandbox(self) -> str:
+        """Why some of the code ran without a sandbox, if it did."""
+        results = (choice.counted.result for choice in self.choices.values())
+        return next((result.no_sandbox for result in results if result and result.no_sandbox), "")
+
+    def _mark(self, entrant: Entrant) -> Mark:
+        manual = self.manual[entrant.key]
+        blank = Mark(
+            entrant.key, entrant.name, self.unit, 0.0, self.max_score, "missing", "", team=entrant.team
+        )
+        pinned = pinned_attempts(entrant.attempts, manual)
+        mark = self._of_attempts(entrant, pinned, blank) if pinned else self._of_none(entrant, blank)
+        if mark.status in ("missing", "unreadable") and self.timeline.is_still_open(entrant.key):
+            due = self.timeline.due(entrant.key)
+            assert due is not None
+            reason = f"{mark.reason} It is not due until {self.timeline.shown(due)}."
+            mark = replace(mark, score=None, status="pending", reason=reason)
+        if manual.score is not None and manual.score > self.max_score:
+            self.remarks.append(f"{manual.place}: {manual.score:g} is above {self.max_score:g}.")
+        return amended(mark, manual)
+
+    def _of_attempts(self, entrant: Entrant, pinned: list[StoredAttempt], blank: Mark) -> Mark:
+        key, manual = entrant.key, self.manual[entrant.key]
+        is_pinned = bool(manual.attempt or manual.file)
+        sound = [one for one in entrant.attempts if one.attempt.key not in self._failed]
+        allowed = pinned if is_pinned else sound or pinned
+        considered = [one for one in entrant.attempts if one in sound or one in allowed]
+        timings = self.timeline.timings(entrant, considered, is_pinned)
+        graded = [
+            grade_attempt(
+                one.attempt,
+                timings[one.attempt.key],
+                manual if one in allowed else ManualMark(),
+                self.record.summary,
+            )
+            for one in considered
+        ]
+        rivals = [one for one, stored in zip(graded, considered, strict=True) if stored in allowed]
+        choice = self.choices[key] = choose_attempt(rivals, graded, self._best_counts)
+        counted = choice.counted
+        mark = earned(blank, choice, self.rules.parts, manual, self.timeline)
+        if unmarked := self._unmarked_parts(manual):
+            reason = f"Not marked yet: {unmarked}. The tests give {counted.points:g}."
+            mark = replace(mark, score=None, status="pending", reason=reason)
+
+        errors = [one.unfinished for one in choice.rivals if one.unfinished]
+        if error := next((one for one in errors if one.status == "error"), None):
+            self.remarks.append(f"{key} has no mark. {error.reason}")
+            return replace(mark, score=None, status="error", reason=_NO_RESULT)
+        status = self._statuses.get(key)
+        hold = self._holds.of_choice(key, choice, manual, self._tests_maximum)
+        if not (sound or is_pinned):
+            hold = self._holds.failed_download(self._failed[counted.attempt.key])
+        elif status and status.is_draft and not is_pinned and counted.file:
+            hold = hold or self._holds.draft(key, counted, status.text)
+        return held(mark, hold) if hold else mark
+
+    def _unmarked_parts(self, manual: ManualMark) -> str:
+        names = [name for name in self.rules.parts if name not in manual.parts]
+        rest = self.max_score - self._tests_maximum - sum(self.rules.parts.values())
+        if rest > 0 and manual.add is None:
+            names.append(f"the {rest:g} points of the column add")
+        return ", ".join(names)
+
+    def _of_none(self, entrant: Entrant, blank: Mark) -> Mark:
+        """A zero for missing work is certain only if nothing in the download can be theirs."""
+        mark = replace(blank, reason="Nothing was handed in.")
+        if parts := sum(self.manual[entrant.key].parts.values()):
+            mark = replace(mark, score=parts, status="manual", reason="No code was handed in.")
+        hold = next(self._doubts_of_absence(entrant), None)
+        return held(mark, hold) if hold else mark
+
+    def _doubts_of_absence(self, entrant: Entrant) -> Iterator[Hold]:
+        key, holds, matching = entrant.key, self._holds, self.matching
+        if (status := self._statuses.get(key)) and status.submitted and not status.is_draft:
+            evidence = f"the worksheet says “{status.text}”, on {status.submitted}."
+            yield holds.absent(key, evidence, "Download the submissions again.")
+        if self.timeline.is_still_open(key):
+            return
+        if self._unlisted_teams and not entrant.team:
+            evidence = f"the files bear the names of groups, such as {self._unlisted_teams}."
+            yield holds.absent(key, evidence, "Give the groups with --teams.")
+        # Canvas's ids are certain: a sender who is not in its export is nobody else.
+        is_canvas = matching.roster is not None and matching.roster.kind == "canvas"
+        strangers = [
+            one
+            for one in matching.strangers
+            if not (is_canvas and one.attempts[0].attempt.sender.platform == "canvas")
+        ]
+        if strangers:
+            yield holds.stranger(entrant, strangers)
+        if files := [file.origin for file in self.unmatched if file.may_be_work]:
+            evidence = f"nothing says whose these are: {some_of(files)}."
+            yield holds.absent(key, evidence, "Name them as the others are named, and grade again.")
+        size = len(matching.entrants) - len(matching.strangers)
+        is_most = size >= _SMALLEST_CLASS and len(self._absent) >= MOST_OF_A_CLASS * size
+        if is_most and not self.rules.accept_low_marks:
+            yield holds.failed_download(f"{len(self._absent)} of {size} students have no hand-in.")
+        if self._failed.keys() == self.record.attempts.keys():
+            yield holds.failed_download(next(iter(self._failed.values())))
+
+    def _within_the_maximum(self, marks: list[Mark]) -> list[Mark]:
+        """Points that are added far past the maximum are no extra credit: the maximum is wrong."""
+        limit = (1 + EXTRA_CREDIT) * self.max_score
+
+        def is_beyond(mark: Mark) -> bool:
+            add = self.manual[mark.student].add or 0
+            return add > 0 and min(mark.score or 0, self.max_score + add) > limit
+
+        highest = max(filter(is_beyond, marks), key=lambda mark: mark.score or 0, default=None)
+        if highest is None or self.rules.out_of is not None:
+            return marks
+        is_listed = self.column and highest.student in self.column.cells
+        theirs = self.column.maximum(highest.student) if self.column and is_listed else 0.0
+        hold = self._holds.maximum(highest.student, highest.score or 0, self.max_score, theirs)
+        if self.column:
+            self.column, self.no_upload = None, "The unit's maximum is not certain."
+        return [held(mark, hold) if self.manual[mark.student].add else mark for mark in marks]
+
+    def _against_platform(self, mark: Mark) -> Mark:
+        if self.column is None:
+            return mark
+        has_work = mark.student in self.choices and bool(self.choices[mark.student].counted.file)
+        return reconciled(mark, has_work, self.manual[mark.student], self.column, self._holds)
+
+    def _worksheet_statuses(self) -> dict[str, SubmissionStatus]:
+        """By the student's key."""
+        rows = self.record.statuses.get(self.record.roster_key, {})
+        if not is_own_worksheet(self.matching):
+            return {}
+        students = (one.student for one in self.matching.entrants.values() if one.student)
+        return {one.key: rows[one.account] for one in students if one.account in rows}
+
+    def _strangers(self) -> Iterator[UnmatchedFile]:
+        for one in self.matching.strangers:
+            reason = f"No one student on the roster matches. It is marked as “{one.key}”."
+            yield UnmatchedFile(one.attempts[0].attempt.origin, reason)

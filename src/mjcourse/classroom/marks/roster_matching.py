@@ -1,0 +1,198 @@
+"""Who is in the class for one unit, and which attempts are whose."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from mjcourse.classroom.gradebook.state import StoredAttempt
+from mjcourse.classroom.marks.policy import NOBODY, Alias
+from mjcourse.classroom.records import Sender
+from mjcourse.classroom.rosters import Roster
+from mjcourse.classroom.rosters.people import Student, folded, name_parts, squashed
+from mjcourse.classroom.wording import some_of
+from mjcourse.errors import InputError, did_you_mean
+
+_FEWEST_TO_JUDGE_BY = 3
+
+
+@dataclass
+class Entrant:
+    """A student on the roster, or a sender who is not on it. They have their team's attempts."""
+
+    key: str
+    name: str
+    student: Student | None = None
+    team: str = ""
+    attempts: list[StoredAttempt] = field(default_factory=list)
+
+
+class RosterMatching:
+    def __init__(
+        self,
+        attempts: Iterable[StoredAttempt],
+        roster: Roster | None,
+        teams: Sequence[tuple[str, str]] = (),
+        aliases: Sequence[Alias] = (),
+    ) -> None:
+        attempts = list(attempts)
+        self._revealed = _revealed_senders(attempts)
+        senders = {self._sender_of(one) for one in attempts}
+        self.is_anonymous = any(sender.is_anonymous for sender in senders)
+        self.roster = roster = None if self.is_anonymous else roster
+        self.entrants = {
+            student.key: Entrant(student.key, student.name, student, student.team)
+            for student in (roster.students if roster else [])
+        }
+        self.strangers: list[Entrant] = []
+        """The senders who are not on the roster."""
+        self._aliases = {folded(alias.sender): alias for alias in aliases}
+        self._by_word: dict[str, set[str]] = defaultdict(set)
+        self._by_sender: dict[Sender, list[Entrant]] = {}
+        team_names = {squashed(name) for name, _ in teams} | set(self._teams())
+        self._match(sorted(senders, key=repr), team_names)
+        for team, member in teams:
+            self._member(member).team = team
+        self._share_attempts(attempts)
+
+    def find(self, word: str) -> str | None:
+        """The key of the one student whom the instructor can mean by an id or a name."""
+        if word in self.entrants:
+            return word
+        if student := self.roster and self.roster.find(word):
+            return student.key
+        keys = self._by_word.get(folded(word), set())
+        return next(iter(keys)) if len(keys) == 1 else None
+
+    def find_all(self, word: str) -> list[str]:
+        """As `find`; for a team's name, its members."""
+        if key := self.find(word):
+            return [key]
+        return [one.key for one in self._teams().get(squashed(word), [])]
+
+    def require(self, word: str, place: str) -> list[str]:
+        """As `find_all`, with an error that names the place where the word stands."""
+        if keys := self.find_all(word):
+            return keys
+        raise InputError(
+            f"{place}: no one student in this unit is called {word!r}."
+            f"{did_you_mean(word, self.entrants)} Use the student column of grades.csv."
+            " Someone who has handed nothing in needs to be on a --roster."
+        )
+
+    def require_some_match(self, roster_name: str) -> None:
+        """One or two strangers are their own slips. More, and nobody else, are the instructor's."""
+        senders = [one for one in self.entrants.values() if one.attempts]
+        if len(self.strangers) == len(senders) >= _FEWEST_TO_JUDGE_BY:
+            raise InputError(
+                f"{roster_name} lists nobody who has handed in, such as {senders[0].name!r}."
+                " Is it this class's roster, with the download's names or ids?"
+            )
+
+    def owner_of(self, attempt: StoredAttempt) -> str:
+        """The key of the one student who sent it; empty if a team did."""
+        owners = self._by_sender.get(self._sender_of(attempt), [])
+        return owners[0].key if owners else ""
+
+    def unlisted_teams(self) -> str:
+        """Canvas gives a group's work as one member's, under the group's name. Empty if none."""
+        solo = [
+            (sender, owners[0].student)
+            for sender, owners in self._by_sender.items()
+            if sender.platform == "canvas" and owners and not owners[0].team
+        ]
+        others = [s.name for s, student in solo if student and not _is_named_after(s, student)]
+        return some_of(others) if 2 * len(others) >= len(solo) else ""
+
+    def _sender_of(self, stored: StoredAttempt) -> Sender:
+        return self._revealed.get(stored.attempt.sender, stored.attempt.sender)
+
+    def _teams(self) -> dict[str, list[Entrant]]:
+        teams = defaultdict(list)
+        for entrant in self.entrants.values():
+            teams[squashed(entrant.team)].append(entrant)
+        teams.pop("", None)
+        return teams
+
+    def _match(self, senders: list[Sender], team_names: set[str]) -> None:
+        unknown: dict[tuple[str, str], list[Sender]] = defaultdict(list)
+        aliased = []
+        for sender in senders:
+            student = self.roster and self.roster.identify(sender)
+            # A Moodle group's number can be a participant's too, so its name goes first.
+            is_team = squashed(sender.name) in team_names
+            if alias := self._alias_of(sender):
+                aliased.append((sender, alias))
+            elif is_team and (sender.platform == "moodle" or not student):
+                self._by_sender[sender] = []
+            elif student:
+                self._assign(sender, self.entrants[student.key])
+            else:
+                unknown[sender.platform, sender.account].append(sender)
+        self._add_strangers(list(unknown.values()))
+        for sender, alias in aliased:
+            if folded(alias.student) != NOBODY:
+                self._assign(sender, self._member(alias.student, alias.place))
+
+    def _alias_of(self, sender: Sender) -> Alias | None:
+        words = map(folded, (_usual_key(sender), sender.name))
+        return next((self._aliases[word] for word in words if word in self._aliases), None)
+
+    def _add_strangers(self, groups: list[list[Sender]]) -> None:
+        uses = Counter([*self.entrants, *(_usual_key(group[0]) for group in groups)])
+        for group in groups:
+            first, key = group[0], _usual_key(group[0])
+            if uses[key] > 1:
+                key = f"{key} ({first.platform} {first.account})"
+            self.entrants[key] = entrant = Entrant(key, first.name)
+            self.strangers += [entrant] if self.roster else []
+            for sender in group:
+                self._assign(sender, entrant)
+
+    def _assign(self, sender: Sender, entrant: Entrant) -> None:
+        self._by_sender[sender] = [entrant]
+        former = [anonymous.account for anonymous, own in self._revealed.items() if own == sender]
+        for word in (entrant.key, entrant.name, sender.account, sender.name, *former):
+            self._by_word[folded(word)].add(entrant.key)
+
+    def _member(self, word: str, place: str = "The list of teams") -> Entrant:
+        """Without a roster, whoever the instructor names is in the class."""
+        if self.roster is None and not self.find(word):
+            self.entrants[word] = Entrant(word, word)
+        return self.entrants[self.require(word, place)[0]]
+
+    def _share_attempts(self, attempts: list[StoredAttempt]) -> None:
+        teams = self._teams()
+        for stored in attempts:
+            sender = self._sender_of(stored)
+            if (owners := self._by_sender.get(sender)) is None:
+                continue  # It is nobody's.
+            team = squashed(owners[0].team if owners else sender.name)
+            members = teams.get(team, owners)
+            # Moodle puts all who have no group in a default one. It has no number, and is no team.
+            if sender.platform == "moodle" and not sender.account and len(members) > 1:
+                members = [self.entrants.setdefault(sender.name, Entrant(sender.name, sender.name))]
+                self.strangers += [one for one in members if one not in self.strangers]
+            for member in members:
+                member.attempts.append(stored)
+
+
+def _revealed_senders(attempts: list[StoredAttempt]) -> dict[Sender, Sender]:
+    """Once Canvas shows the names, a new download has the same file ids under them."""
+    canvas = [one.attempt for one in attempts if one.attempt.sender.platform == "canvas"]
+    named = {a.sequence: a.sender for a in canvas if a.sequence and not a.sender.is_anonymous}
+    return {a.sender: named[a.sequence] for a in canvas if a.sender.is_anonymous and a.sequence in named}
+
+
+def _usual_key(sender: Sender) -> str:
+    # Moodle gives a student another number in each assignment, and Canvas's names are not unique.
+    if sender.platform == "canvas" and not sender.is_anonymous:
+        return f"{sender.name}_{sender.account}"
+    is_known_by_name = sender.platform in ("moodle", "brightspace")
+    return (sender.name if is_known_by_name else "") or sender.account
+
+
+def _is_named_after(sender: Sender, student: Student) -> bool:
+    """Whether the sender's name is made of parts of the student's own."""
+    parts = "|".join(map(re.escape, sorted(name_parts(student.name), key=len, reverse=True)))
+    return student.name == student.key or not re.sub(parts, "", squashed(sender.name))

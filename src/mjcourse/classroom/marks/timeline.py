@@ -1,0 +1,234 @@
+"""When each attempt was handed in, and what that costs.
+
+A time that is given with a download is that of the student's attempt in it. Times add up over
+runs, and an attempt has the earliest that it was ever given: code that is sent again is not late.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from mjcourse.classroom.dates import in_zone, is_bare_date, parse_time
+from mjcourse.classroom.gradebook.state import StoredAttempt
+from mjcourse.classroom.marks.policy import Policy
+from mjcourse.classroom.marks.roster_matching import Entrant, RosterMatching
+from mjcourse.classroom.marks.unit_record import UnitRecord
+from mjcourse.classroom.rosters.worksheet_status import SubmissionStatus
+from mjcourse.classroom.wording import some_of
+from mjcourse.errors import InputError, did_you_mean
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Of one attempt, for one student."""
+
+    first: datetime | None = None
+    last: datetime | None = None
+    """When the same files were last sent."""
+    percent_off: float | None = 0.0
+    """None if it cannot be known."""
+    is_late: bool = False
+    doubt: str = ""
+    sent_before: str = ""
+    """When it was first read. An extension to then would lift the doubt."""
+
+
+@dataclass
+class _Version:
+    """The attempts that hold the same files, and the times that they were given."""
+
+    attempts: list[StoredAttempt] = field(default_factory=list)
+    given: set[datetime] = field(default_factory=set)
+    times: set[datetime] = field(default_factory=set)
+    """Those that no other version has an equal claim to."""
+
+    @property
+    def sequence(self) -> int:
+        return max(one.attempt.sequence for one in self.attempts)
+
+    @property
+    def flagged_late(self) -> bool:
+        return all(one.attempt.flagged_late for one in self.attempts)
+
+
+class Timeline:
+    """One unit's due dates and times of submission. It never guesses a penalty."""
+
+    def __init__(
+        self,
+        record: UnitRecord,
+        matching: RosterMatching,
+        policy: Policy,
+        statuses: dict[str, SubmissionStatus],
+    ) -> None:
+        self.remarks: list[str] = []
+        self._policy, self._rules, self._matching = policy, policy.of(record.unit), matching
+        self._statuses = statuses
+        self._unreadable: dict[str, str] = {}
+        """For each student with a date that cannot be read, why not."""
+        self._rows = self._read_times(record)
+        """By the key of a file, each student's times in it."""
+        self._given_with: dict[str, set[str]] = defaultdict(set)
+        for download in record.downloads.values():
+            for key in download.attempts:
+                self._given_with[key].update(download.given_with)
+        self._alone = self._rows.keys() - set[str]().union(*self._given_with.values())
+        self._last_read = max((one.last_read for one in record.downloads.values()), default=0.0)
+        self._extended = self._own_due_dates()
+
+    def due(self, student: str) -> datetime | None:
+        return self._extended.get(student, self._rules.due)
+
+    def is_still_open(self, student: str) -> bool:
+        """Whether the latest download was read before the student's work was due."""
+        due = self.due(student)
+        grace_s = 60 * self._policy.late.grace_minutes
+        return due is not None and self._last_read < due.timestamp() + grace_s
+
+    def timings(
+        self, entrant: Entrant, attempts: list[StoredAttempt], pinned: bool = False
+    ) -> dict[str, Timing]:
+        """By each attempt's key. An attempt that is `pinned` is believed to have its given time."""
+        versions: dict[object, _Version] = defaultdict(_Version)
+        for stored in attempts:
+            attempt = stored.attempt
+            version = versions[frozenset(file.work for file in attempt.files) or attempt.key]
+            version.attempts.append(stored)
+            version.given |= self._given_times(entrant, stored)
+        alone = {max(times) for key in self._alone if (times := self._times_in(key, entrant))}
+        known = {time for key in self._rows for time in self._times_in(key, entrant)}
+        _share_out(list(versions.values()), alone, known)
+        return {
+            stored.attempt.key: self._timing(entrant.key, version, stored, pinned)
+            for version in versions.values()
+            for stored in version.attempts
+        }
+
+    def shown(self, moment: datetime) -> str:
+        return f"{moment.astimezone(self._policy.zone):%Y-%m-%d %H:%M}"
+
+    def _timing(self, student: str, version: _Version, own: StoredAttempt, pinned: bool) -> Timing:
+        late, due = self._policy.late, self.due(student)
+        times = version.times or (version.given if pinned else set())
+        first, last = min(times, default=None), max(times, default=None)
+        flagged = version.flagged_late
+        if due is None or not late.percent_off(1):
+            is_late = bool(late.days_late(first, due)) if first and due else flagged
+            if flagged and late.percent_off(1):
+                return Timing(first, last, None, True, "Canvas says LATE, and no due date is set.")
+            return Timing(first, last, 0.0, is_late and (bool(first) or student not in self._extended))
+
+        read = datetime.fromtimestamp(min(one.first_read for one in version.attempts), due.tzinfo)
+        if not late.days_late(read, due):
+            return Timing(first, last)
+        if first is None:
+            on_time = own.attempt.sender.platform == "canvas" and not flagged
+            doubt = self._unreadable.get(student) or self._why_untimed(version)
+            return Timing() if on_time else Timing(None, None, None, flagged, doubt, self.shown(read))
+        days, doubt = late.days_late(first, due), ""
+        if is_bare_date(first) and late.days_late(first.replace(hour=0, minute=0), due) != days:
+            doubt = f"Its time is only a date, {first:%Y-%m-%d}, and the time of day matters."
+        elif days and student in self._unreadable:
+            doubt = self._unreadable[student]
+        elif flagged and not pinned and self._rules.due and first <= self._rules.due:
+            doubt = f"Canvas says LATE, but its time, {self.shown(first)}, is before the due date."
+        return Timing(first, last, None if doubt else late.percent_off(days), days > 0, doubt, self.shown(read))
+
+    def _why_untimed(self, version: _Version) -> str:
+        if version.given:
+            return (
+                f"Its time, {self.shown(min(version.given))}, was also given for another attempt,"
+                " so a download or a file of times is out of date."
+            )
+        late = "Canvas says LATE" if version.flagged_late else "It may be late"
+        return f"{late}, and its time is not known."
+
+    def _given_times(self, entrant: Entrant, stored: StoredAttempt) -> set[datetime]:
+        """In each file that came with it, the sender's latest row."""
+        if stored.attempt.time:
+            return {in_zone(datetime.fromisoformat(stored.attempt.time), self._policy.zone)}
+        sender = self._matching.owner_of(stored)
+        files = self._given_with[stored.attempt.key] & self._rows.keys()
+        rows = (self._rows[key].get(sender) or self._times_in(key, entrant) for key in files)
+        return {max(times) for times in rows if times}
+
+    def _times_in(self, key: str, entrant: Entrant) -> set[datetime]:
+        team = self._matching.find_all(entrant.team) if entrant.team else []
+        return {time for who in {entrant.key, *team} for time in self._rows[key].get(who, ())}
+
+    def _read_times(self, record: UnitRecord) -> dict[str, dict[str, set[datetime]]]:
+        rows: dict[str, dict[str, set[datetime]]] = defaultdict(lambda: defaultdict(set))
+        unknown = set()
+        for key, file in record.times.items():
+            for who, text in file.rows:
+                students = self._matching.find_all(who)
+                unknown.update([] if students else [who])
+                for student in students:
+                    rows[key][student].add(in_zone(datetime.fromisoformat(text), self._policy.zone))
+        if unknown:
+            names = some_of(sorted(unknown))
+            self.remarks.append(f"No one student matches these in the times: {names}.")
+        # A file of times overrules the worksheet, for the students that it names.
+        timed = {student for students in rows.values() for student in students}
+        entrants = self._matching.entrants.values()
+        accounts = {one.student.account: one.key for one in entrants if one.student}
+        for key, statuses in record.statuses.items() if self._statuses else ():
+            for account, status in statuses.items():
+                student = accounts.get(account, "")
+                if student and student not in timed and (time := self._read(student, status.submitted)):
+                    rows[key][student].add(time)
+        return dict(rows)
+
+    def _read(self, student: str, text: str) -> datetime | None:
+        try:
+            return parse_time(text, self._policy.zone) if text else None
+        except InputError as error:
+            self._unreadable[student] = f"The worksheet has a date that matters. {error}"
+            return None
+
+    def _own_due_dates(self) -> dict[str, datetime]:
+        """Extensions from Moodle, unless the policy gives the student one."""
+        dates = {}
+        for student, status in self._statuses.items():
+            own = [time for text in status.own_due_dates if (time := self._read(student, text))]
+            if own:
+                dates[student] = max(filter(None, [*own, self._rules.due]))
+        for one in self._rules.extended:
+            if self._matching.roster or self._matching.find_all(one.student):
+                for student in self._matching.require(one.student, one.place):
+                    dates[student] = one.due
+                    self._unreadable.pop(student, None)
+            else:  # It may be a slip, or someone who is still using their extension.
+                self.remarks.append(
+                    f"{one.place}: {one.student} has an extension, and no hand-in under that name."
+                    + did_you_mean(one.student, self._matching.entrants)
+                )
+        return dates
+
+
+def _share_out(versions: list[_Version], alone: set[datetime], known: set[datetime]) -> None:
+    """Give each version its own times. `alone` has those that came without a download."""
+    for version in versions:
+        version.times = set(version.given)
+    for _ in versions:  # A version with one time keeps it, where the others have another.
+        settled = set[datetime]().union(*(one.times for one in versions if len(one.times) == 1))
+        for version in versions:
+            version.times = version.times - settled or version.times
+    claims = [time for version in versions for time in version.times]
+    shared = {time for time in claims if claims.count(time) > 1}
+    for version in versions:
+        if not any(one.attempt.time for one in version.attempts):
+            version.times -= shared
+
+    untimed = [version for version in versions if not version.times]
+    spare = (alone | shared).difference(*(version.times for version in versions))
+    if not (untimed and spare):
+        return
+    latest = max(untimed, key=lambda version: version.sequence)
+    others = [version for version in versions if version is not latest]
+    rivals = [version for version in untimed if version is not latest]
+    is_last = all(version.sequence < latest.sequence for version in others)
+    is_alone = not rivals and all(version.sequence <= latest.sequence for version in others)
+    is_only_late = latest.flagged_late and not any(version.flagged_late for version in rivals)
+    if is_alone or (is_last and (len(known) >= len(versions) or is_only_late)):
+        latest.times = {max(spare)}

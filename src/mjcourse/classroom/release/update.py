@@ -1,0 +1,145 @@
+"""Bring a later release into a workspace, and lose nothing that the student wrote.
+
+Each file is compared three ways: as issued, as it stands, and as released now. The workspace's
+manifest is written last, so an update that was interrupted is finished by running it again.
+"""
+
+import itertools
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from mjcourse.classroom.release.reading import Release, read_release
+from mjcourse.errors import InputError
+from mjcourse.units import Unit, starter_state
+from mjcourse.units.course import MANIFEST, UNIT_FOLDERS
+from mjcourse.units.manifest import Manifest, write_files
+from mjcourse.units.unit import parse_folder_name
+
+
+@dataclass
+class Changes:
+    """What an update did, by paths from the top of the workspace."""
+
+    release: str
+    new_units: list[str] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    new_starters: dict[str, str] = field(default_factory=dict)
+    """For each edited starter that the release changes, where the new one was put."""
+    set_aside: dict[str, str] = field(default_factory=dict)
+    """For each other edited file that had to make way, where the student's version is now."""
+
+
+def update_workspace(root: Path, source: Path, force: bool = False) -> Changes:
+    """Apply the release in a folder or zip. With `force`, even an older one or another course's."""
+    before = Manifest.in_folder(root)
+    if before is None and any(root.glob("*/*/solution.py")):
+        raise InputError(
+            f"{root} holds the solutions, so it is no student's workspace. Update a clone with"
+            " `git pull`."
+        )
+    if source.resolve() == root.resolve():
+        raise InputError(f"{source} is the workspace itself. Name the release to bring into it.")
+    release = read_release(source)
+    after = release.manifest
+    before = before or Manifest("", after.course, None, {})
+    if not force:
+        _require_successor(before, after, source)
+    units = {_unit_of(name) for name in after.files} - {""}
+    _require_same_folders(root, units)
+
+    changes = Changes(after.id)
+    changes.new_units = sorted(units - {_unit_of(name) for name in before.files})
+    # The package comes first, so that the requirements never name a wheel that is not there.
+    for name in sorted(release.files, key=lambda name: not name.endswith(".whl")):
+        _bring_in(root, name, release, before, changes)
+    # A release may hold this week's units alone. The others stay as they are.
+    kept = {name: old for name, old in before.files.items() if _unit_of(name) not in {"", *units}}
+    for name in sorted(before.files.keys() - after.files.keys() - kept.keys()):
+        _withdraw(root, name, before, changes)
+    write_files(root, {MANIFEST: replace(after, files=kept | after.files).to_bytes()})
+    return changes
+
+
+def _require_successor(before: Manifest, after: Manifest, source: Path) -> None:
+    anyway = "To take it all the same, and still keep your work, add --force."
+    if after.course != before.course:
+        raise InputError(
+            f"{source} is a release of {after.course!r}, and this workspace is of"
+            f" {before.course!r}. {anyway}"
+        )
+    if after.id == before.id or before.created is None:
+        return
+    if after.created is None:
+        raise InputError(f"{source} is from `mjc init`, not from your instructor. {anyway}")
+    if after.created < before.created:
+        raise InputError(
+            f"{source} is older ({after.created:%Y-%m-%d %H:%M:%S}) than the release in this"
+            f" workspace ({before.created:%Y-%m-%d %H:%M:%S}), and would undo corrections. {anyway}"
+        )
+
+
+def _require_same_folders(root: Path, units: set[str]) -> None:
+    for place in map(root.joinpath, units):
+        for readme in place.parent.glob("*/README.md"):
+            other = readme.parent
+            if other != place and parse_folder_name(other.name) == parse_folder_name(place.name):
+                raise InputError(
+                    f"The release calls {other} by the name {place.name}. Rename your folder to"
+                    " that, and update again."
+                )
+
+
+def _bring_in(root: Path, name: str, release: Release, before: Manifest, changes: Changes) -> None:
+    new = release.files[name]
+    if (root / name).is_dir():
+        raise InputError(f"{root / name} is a folder, where the release has a file. Rename it.")
+    if (root / name).is_file():
+        own = (root / name).read_bytes()
+        if release.manifest.issued(name, own) or before.issued(name, new):
+            return
+        if not before.issued(name, own):
+            if name != f"{_unit_of(name)}/starter.py":
+                changes.set_aside[name] = _put_beside(root, name + ".mine{}", own)
+            elif _holds_work(root / name):
+                changes.new_starters[name] = _put_beside(root, name[:-3] + "_new{}.py", new)
+                return
+    write_files(root, {name: new})
+    changes.written.append(name)
+
+
+def _holds_work(starter: Path) -> bool:
+    """By the starter's own stamp, which also knows it after an editor has trimmed its lines."""
+    try:
+        return starter_state(Unit.load(starter.parent)).edited
+    except InputError:
+        return True
+
+
+def _withdraw(root: Path, name: str, before: Manifest, changes: Changes) -> None:
+    if not (root / name).is_file():
+        return
+    own = (root / name).read_bytes()
+    if not before.issued(name, own):
+        changes.set_aside[name] = _put_beside(root, name + ".mine{}", own)
+    (root / name).unlink()
+    changes.removed.append(name)
+
+
+def _put_beside(root: Path, pattern: str, data: bytes) -> str:
+    """Save under the first name that is free, or that holds this already. `{}` takes a number."""
+    head, _, tail = pattern.rpartition("{}")
+    names = (f"{head}{number if number > 1 else ''}{tail}" for number in itertools.count(1))
+    name = next(name for name in names if _is_free_for(root / name, data))
+    write_files(root, {name: data})
+    return name
+
+
+def _is_free_for(path: Path, data: bytes) -> bool:
+    return not path.exists() or (path.is_file() and path.read_bytes() == data)
+
+
+def _unit_of(name: str) -> str:
+    """The folder of the unit that a file belongs to; empty if it belongs to none."""
+    parts = name.split("/")
+    return "/".join(parts[:2]) if parts[0] in UNIT_FOLDERS.values() and parts[2:] else ""

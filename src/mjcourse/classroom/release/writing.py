@@ -1,0 +1,155 @@
+"""Write a hand-out: chosen units that run by themselves, with no solution among them."""
+
+import shutil
+import subprocess
+import zipfile
+from collections.abc import Container, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from mjcourse.classroom.release.leaks import refuse_leaks
+from mjcourse.classroom.release.reading import read_release
+from mjcourse.errors import InputError
+from mjcourse.files import shown
+from mjcourse.units import Course, Unit, starter_state
+from mjcourse.units.commands import shell_line
+from mjcourse.units.course import MANIFEST
+from mjcourse.units.manifest import Files, Manifest, write_files
+from mjcourse.units.package import zipped
+from mjcourse.units.public import kept_back
+from mjcourse.units.workspace import NOT_CONTENT, course_title, unit_place, workspace_files
+
+
+def write_release(course: Course, units: Sequence[Unit], folder: Path) -> None:
+    """Write a release to a folder, or to a zip if the name ends in `.zip`.
+
+    An earlier release in that place is renewed: its units stay, and are brought up to date.
+    """
+    if any(folder.resolve().is_relative_to(course.root / name) for name in ("book", "models")):
+        raise InputError(f"{folder} would be copied into every later release. Name another place.")
+    as_zip = folder.suffix.lower() == ".zip"
+    earlier = _earlier_zip(folder) if as_zip else Manifest.in_folder(folder)
+    if earlier and earlier.created is None:
+        raise InputError(f"{folder} is a workspace from `mjc init`. Name a new folder.")
+    kept = earlier.files if earlier else {}
+    chosen = [unit for unit in course.published_units if unit in units or _is_among(unit, kept)]
+    _require_fit(course, chosen)
+    files = workspace_files(course, chosen)
+    refuse_leaks(course, files)
+    manifest = Manifest.of(files, course_title(course), datetime.now(UTC))
+    files[MANIFEST] = manifest.to_bytes()  # Last, so that an unfinished release never looks whole.
+    if as_zip:
+        inside = {f"{folder.stem}/{name}": data for name, data in files.items()}
+        write_files(folder.parent, {folder.name: zipped(inside)})
+    else:
+        _require_safe_to_write(course, folder, files, earlier)
+        write_files(folder, files)
+        for name in kept.keys() - files.keys():
+            (folder / name).unlink(missing_ok=True)
+
+
+def describe_release(course: Course, path: Path) -> list[str]:
+    """What the release that was just written holds and lacks."""
+    manifest = read_release(path).manifest if path.is_file() else Manifest.in_folder(path)
+    assert manifest is not None
+    units = [unit for unit in course.units if _is_among(unit, manifest.files)]
+    needed = {name for unit in units for name in unit.prerequisites} - {unit.id for unit in units}
+    checked = (
+        "No solution was found in it."
+        if all(unit.solution.is_file() for unit in units)
+        else "It could not be searched for solutions, since the course here lacks them."
+    )
+    lines = [
+        f"Release {manifest.id} is in {shown(path)}. {checked}",
+        f"  Units: {', '.join(unit.id for unit in units)}",
+    ]
+    held_back = [f"{name} of {unit.id}" for unit in units for name in kept_back(unit)]
+    held_back += [f"the draft {unit.id}" for unit in course.units if unit.draft]
+    if held_back:
+        lines.append(f"  Kept private: {', '.join(held_back)}")
+    if needed:
+        ids = ", ".join(sorted(needed))
+        lines.append(f"  Prerequisites left out: {ids}. The book names them without a link.")
+    return lines
+
+
+def students_steps(path: Path) -> list[str]:
+    """What students do with a release that they download."""
+    return [
+        f"A new student {'unpacks it, and ' * path.is_file()}runs in it: python course.py status",
+        "A student with a workspace runs there: python course.py update "
+        + shell_line(path.resolve().name),
+    ]
+
+
+def _is_among(unit: Unit, files: Container[str]) -> bool:
+    return f"{unit_place(unit)}/README.md" in files
+
+
+def _require_fit(course: Course, units: Sequence[Unit]) -> None:
+    if not units:
+        raise InputError(f"No unit of {course.root} was chosen. Name one with --unit.")
+    for unit in units:
+        if not unit.solution.is_file() and starter_state(unit).edited:
+            raise InputError(
+                f"{unit.starter} holds someone's work, and there is no solution to derive a fresh"
+                " starter from. Release from a course that has its solutions."
+            )
+
+
+def _earlier_zip(path: Path) -> Manifest | None:
+    if not path.exists():
+        return None
+    try:
+        earlier = read_release(path)
+        with zipfile.ZipFile(path) as archive:
+            if sum(not member.is_dir() for member in archive.infolist()) == len(earlier.files) + 1:
+                return earlier.manifest
+    except InputError:
+        pass
+    raise InputError(
+        f"{path} exists, and is not an unchanged release, so it will not be overwritten."
+        " Name a new file."
+    )
+
+
+def _require_safe_to_write(
+    course: Course, folder: Path, files: Files, earlier: Manifest | None
+) -> None:
+    """Nothing in the folder may be lost, and what stays in it may hold no solution."""
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Name a folder, or a file that ends in .zip.")
+    additions = {}
+    for path in _content(folder):
+        name, data = path.relative_to(folder).as_posix(), path.read_bytes()
+        if name == MANIFEST or data == files.get(name) or (earlier and earlier.issued(name, data)):
+            continue
+        if earlier is None:
+            raise InputError(
+                f"{folder} is neither empty nor an earlier release, and nothing in it will be"
+                " overwritten. Name a new folder."
+            )
+        if name in files or name in earlier.files:
+            raise InputError(
+                f"{path} was edited there, and would be lost. Make that change in {course.root}"
+                " and delete this copy, or release to a new folder."
+            )
+        additions[str(path)] = data
+    refuse_leaks(course, additions)
+    _require_clean_history(folder)
+
+
+def _content(folder: Path) -> list[Path]:
+    paths = [path for path in sorted(folder.glob("*")) if path.name not in NOT_CONTENT]
+    files = [path for path in paths if path.is_file() and not path.match(".*.tmp")]
+    return files + [file for path in paths if path.is_dir() for file in _content(path)]
+
+
+def _require_clean_history(folder: Path) -> None:
+    if not ((folder / ".git").exists() and shutil.which("git")):
+        return
+    command = ["git", "log", "--all", "--format=%h", "--", "*/solution.py", "*/mistakes.py"]
+    if subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout:
+        raise InputError(
+            f"The Git history of {folder} holds solutions. Release to a new repository."
+        )

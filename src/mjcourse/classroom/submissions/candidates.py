@@ -1,0 +1,112 @@
+"""Find each file of an attempt that may be the one to test. What it holds decides, not its name."""
+
+import re
+from dataclasses import dataclass
+
+from mjcourse.classroom.archives import MB
+from mjcourse.classroom.submissions.contents import Contents, File
+from mjcourse.classroom.submissions.names import (
+    is_code,
+    is_course_file,
+    is_solution,
+    is_starter,
+    original,
+    split_name,
+)
+from mjcourse.classroom.submissions.outline import Outline
+from mjcourse.classroom.wording import some_of
+from mjcourse.files import MAX_TEXT_BYTES, read_text
+from mjcourse.units import Unit
+from mjcourse.units.starters import BEGIN, issued_starter
+
+_MAY_HOLD_CODE = ("", ".txt", ".pyw")
+_USES_THE_TOOLS = re.compile(rb"mjcourse\.(grading|publishing)|import pytest")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    file: File
+    data: bytes
+    outline: Outline
+
+    @property
+    def suffix(self) -> str:
+        return ".ipynb" if split_name(self.file.name)[1] == ".ipynb" else ".py"
+
+
+class CandidateFinder:
+    """Knows one unit's starter and reference."""
+
+    def __init__(self, unit: Unit, starter: str = "") -> None:
+        self._unit = unit
+        self._stubs = Outline.of((starter or issued_starter(unit)).encode()).stubs
+        reference = read_text(unit.solution) if unit.solution.is_file() else ""
+        self._reference = Outline.of(reference.encode()).fingerprint
+
+    def read_code(self, contents: Contents) -> list[Candidate]:
+        """Every file of code that is the student's own."""
+        found = []
+        for file in contents.files:
+            is_text = split_name(file.name)[1] in _MAY_HOLD_CODE and file.entry.size < MB
+            if not (is_code(file.name) or is_text):
+                continue
+            if (data := contents.try_to_read(file, MAX_TEXT_BYTES)) is not None:
+                outline = Outline.of(data, split_name(file.name)[1] == ".ipynb")
+                if is_code(file.name) or outline.definitions.keys() & self._stubs.keys():
+                    found.append(Candidate(file, data, outline))
+        # Gradescope's staff upload the reference alone, to try the autograder.
+        is_alone = len(found) == 1 and not contents.skipped and is_solution(found[0].file.name)
+        return [one for one in found if is_alone or not self._is_the_courses(one)]
+
+    def choose(self, code: list[Candidate]) -> list[Candidate]:
+        """The files that hold work. If none does, one whose test will tell the student why."""
+        written = {one.file.path: one.outline.written(self._stubs) for one in code}
+        supplied = {one.file.path: self._supplied(one, code, written) for one in code}
+        most = [supplied[path] for path, names in written.items() if names]
+
+        def holds_work(one: Candidate) -> bool:
+            """A script that only imports what another file has whole adds nothing."""
+            names = supplied[one.file.path]
+            gathers = names and (is_starter(one.file.name) or not any(names <= m for m in most))
+            return bool(written[one.file.path] or gathers)
+
+        def likeliest_first(one: Candidate) -> tuple[bool, bool, int, str]:
+            name, path = one.file.name, one.file.path
+            has_stubs = bool(one.outline.definitions.keys() & self._stubs.keys())
+            return not is_starter(name), not has_stubs, len(one.file.parts), path
+
+        ordered = sorted(code, key=likeliest_first)
+        return list(filter(holds_work, ordered)) or ordered[:1]
+
+    def why_none(self, contents: Contents) -> str:
+        if contents.troubles:
+            return " ".join(list(dict.fromkeys(contents.troubles))[:3])
+        if contents.other_units:
+            others = some_of(contents.other_units)
+            return f"The hand-in holds {others}, but no starter of {self._unit.label}."
+        if not contents.files:
+            return "The hand-in is empty."
+        return (
+            f"There is nothing to test in {some_of([file.path for file in contents.files])}."
+            " Hand in starter.py or a notebook, alone or in a .zip file."
+        )
+
+    def _supplied(
+        self, one: Candidate, code: list[Candidate], written: dict[str, set[str]]
+    ) -> set[str]:
+        """The starter's functions that the file writes, or imports by name or with a star."""
+        modules = {module.rpartition(".")[2] for module in one.outline.star_imports}
+        starred = [
+            written[other.file.path] | (other.outline.imported & self._stubs.keys())
+            for other in (code if modules else [])
+            if split_name(original(other.file.name)[0])[0] in modules
+        ]
+        return written[one.file.path].union(one.outline.imported & self._stubs.keys(), *starred)
+
+    def _is_the_courses(self, one: Candidate) -> bool:
+        """A clone holds the solution and the tests. A student may also use their names."""
+        if is_solution(one.file.name):
+            return one.outline.fingerprint == self._reference or BEGIN.encode() in one.data
+        if not is_course_file(one.file.name):
+            return False
+        return bool(_USES_THE_TOOLS.search(one.data)) or not one.outline.written(self._stubs)

@@ -1,0 +1,164 @@
+"""List one student's files, through their folders and zips, within limits."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+
+from mjcourse.classroom.archives import MAX_DEPTH, MB, DamagedZipError
+from mjcourse.classroom.submissions.entries import MAX_ZIP_BYTES, WHY_SKIPPED, Entry
+from mjcourse.classroom.submissions.lms_filenames import Upload
+from mjcourse.classroom.submissions.names import (
+    OTHER_ARCHIVES,
+    is_code,
+    is_junk,
+    original,
+    split_name,
+)
+from mjcourse.errors import InputError
+from mjcourse.units import Unit
+from mjcourse.units.course import UNIT_FOLDERS
+from mjcourse.units.unit import parse_folder_name, unit_label
+
+MAX_FILES = 5_000
+MAX_ZIPS = 20
+MAX_NESTING = 3
+MAX_READ_BYTES = 100 * MB
+
+_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+_NEVER_WORK = {"_build"}
+_COURSE_FOLDERS = {"src", "tests", "book", "docs", "benchmarks", "models", "requirements"}
+
+
+class TooMuchError(InputError):
+    """A hand-in as a whole is past a limit."""
+
+
+@dataclass(frozen=True)
+class File:
+    """A file or folder of one student. A zip counts as a folder."""
+
+    parts: tuple[str, ...]
+    entry: Entry
+    upload: Upload
+
+    @property
+    def order(self) -> int:
+        return self.upload.order
+
+    @property
+    def name(self) -> str:
+        return self.parts[-1]
+
+    @property
+    def folder(self) -> tuple[str, ...]:
+        return self.parts[:-1]
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def version(self) -> tuple[int, ...]:
+        """Higher for the later of two uploads of one file."""
+        return self.order, *(original(part)[1] for part in self.parts)
+
+
+class Contents:
+    """What one student handed in that may belong to the unit."""
+
+    def __init__(self, uploads: list[Upload], unit: Unit, stack: ExitStack) -> None:
+        self.files: list[File] = []
+        self.skipped: list[File] = []
+        self.troubles: list[str] = []
+        """A sentence for each thing that could not be read."""
+        self.unopened: list[str] = []
+        """Those of the troubles where the thing is sound, and may hold the work."""
+        self.other_units: list[str] = []
+        self._unit, self._stack = unit, stack
+        self._entries = self._zips = self._zip_bytes = self._read_bytes = 0
+        for upload in uploads:
+            name = upload.name or ("" if upload.entry.kind == "folder" else upload.entry.name)
+            self._add(File((name,) if name else (), upload.entry, upload), nesting=0)
+
+    def read(self, file: File, limit: int) -> bytes:
+        """The file's bytes, which count against the hand-in's limit."""
+        if file.entry.size <= limit:
+            self._read_bytes += file.entry.size
+        if self._read_bytes > MAX_READ_BYTES:
+            raise TooMuchError(
+                f"The hand-in holds more than {MAX_READ_BYTES // MB} MB of code."
+                " Hand in this unit's files alone."
+            )
+        return file.entry.read(limit)
+
+    def try_to_read(self, file: File, limit: int) -> bytes | None:
+        """None if it cannot be read, which is then among the troubles."""
+        with self._noting_trouble():
+            return self.read(file, limit)
+        return None
+
+    @contextmanager
+    def _noting_trouble(self) -> Iterator[None]:
+        try:
+            yield
+        except TooMuchError:
+            raise
+        except InputError as error:
+            self.troubles.append(str(error))
+            self.unopened += [] if isinstance(error, DamagedZipError) else [str(error)]
+
+    def _add(self, file: File, nesting: int) -> None:
+        self._entries += 1
+        if self._entries > MAX_FILES or len(file.parts) > MAX_DEPTH:
+            raise TooMuchError(
+                f"The hand-in holds more than {MAX_FILES:,} files, or folders more than"
+                f" {MAX_DEPTH} deep. Hand in this unit's files alone."
+            )
+        with self._noting_trouble():
+            if file.entry.kind == "folder":
+                self._add_folder(file, nesting)
+            elif file.entry.is_zip:
+                self._add_folder(replace(file, entry=self._unzipped(file, nesting)), nesting + 1)
+            elif file.entry.kind != "file":
+                self.skipped.append(file)
+                self.troubles.append(f"{file.path} {WHY_SKIPPED[file.entry.kind]}.")
+                self.unopened += self.troubles[-1:] if is_code(file.name) else []
+            elif split_name(file.name)[1] in OTHER_ARCHIVES:
+                raise InputError(f"{file.path} is an archive, but not a zip. Hand in a .zip file.")
+            else:
+                self.files.append(file)
+
+    def _add_folder(self, folder: File, nesting: int) -> None:
+        children = folder.entry.children()
+        names = {child.name for child in children}
+        is_workspace = not names.isdisjoint(UNIT_FOLDERS.values())
+        is_package = folder.parts[-1:] == ("mjcourse",) and "__init__.py" in names
+        if is_package or (names & _ENVIRONMENT_MARKS and folder.parts and not is_workspace):
+            return
+        ids = {name: named[1] for name in names if (named := parse_folder_name(name))}
+        holds_units = folder.entry.name in UNIT_FOLDERS.values() or self._unit.id in ids.values()
+        for child in children:
+            is_hidden = child.name.startswith(".") and child.kind != "outside"
+            if is_junk(child.name) or is_hidden or child.name in _NEVER_WORK:
+                continue
+            if child.kind == "folder":
+                if is_workspace and child.name in _COURSE_FOLDERS:
+                    continue
+                if holds_units and ids.get(child.name, self._unit.id) != self._unit.id:
+                    self.other_units.append(unit_label(ids[child.name]))
+                    continue
+            self._add(File((*folder.parts, child.name), child, folder.upload), nesting)
+
+    def _unzipped(self, file: File, nesting: int) -> Entry:
+        if nesting >= MAX_NESTING:
+            raise InputError(f"{file.path} lies inside {MAX_NESTING} zips. Zip the work once.")
+        if self._zips >= MAX_ZIPS:
+            raise InputError(f"Only the first {MAX_ZIPS} zips were opened.")
+        if self._zip_bytes + file.entry.size > MAX_ZIP_BYTES:
+            raise InputError(
+                f"{file.path} takes the hand-in's zips past {MAX_ZIP_BYTES // MB} MB."
+                " Hand in this unit's files alone."
+            )
+        self._zips += 1
+        self._zip_bytes += file.entry.size
+        return file.entry.unzipped(self._stack)

@@ -1,0 +1,146 @@
+"""Open a download, and find the folder in it that holds the class."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from mjcourse.classroom.archives import MB
+from mjcourse.classroom.receipt import RECEIPT
+from mjcourse.classroom.records import Sender, UnmatchedFile
+from mjcourse.classroom.submissions.entries import DiskEntry, Entry
+from mjcourse.classroom.submissions.lms_filenames import (
+    Upload,
+    attribute,
+    has_platform_name,
+    is_platform_download,
+    may_be_a_student,
+)
+from mjcourse.classroom.submissions.names import is_code, is_junk, is_starter, split_name
+from mjcourse.errors import InputError
+from mjcourse.files import shown
+from mjcourse.units.course import UNIT_FOLDERS
+from mjcourse.units.unit import parse_folder_name
+
+MAX_DOWNLOAD_LISTING_BYTES = 500 * MB
+_MAX_WRAPPERS = 3
+
+
+def open_download(path: Path, stack: ExitStack) -> tuple[str, list[Upload | UnmatchedFile]]:
+    """The path from the top of the download to the class, and all that the download holds."""
+    folder = _top(path, stack)
+    if _is_one_hand_in(folder, is_zip=path.is_file()):
+        student = split_name(folder.name)[0] if path.is_file() else folder.name
+        return "", [Upload(Sender("folder", student, student), folder, "")]
+    if any(map(_holds_units, folder.children())):
+        raise InputError(
+            f"{shown(path)} is a course, not a class's submissions. Give the download from your"
+            " learning platform, or a folder with one folder for each student."
+        )
+    place = ""
+    found: list[Upload | UnmatchedFile] = []
+    for wrappers in range(_MAX_WRAPPERS + 1):
+        entries = _listed(folder)
+        wrapper = _wrapper(folder, entries, stack) if wrappers < _MAX_WRAPPERS else None
+        beside = [entry for entry in entries if not (wrapper and entry.name == wrapper.name)]
+        found += [
+            replace(item, origin=place + item.origin) if isinstance(item, UnmatchedFile) else item
+            for item in attribute(beside)
+        ]
+        if wrapper is None:
+            break
+        folder, place = wrapper, f"{place}{wrapper.name}/"
+    if not any(isinstance(item, Upload) for item in found):
+        raise InputError(
+            f"{shown(path)} holds no submissions. Give the download from your learning platform,"
+            " or a folder with one folder for each student, such as ann/starter.py."
+        )
+    return place, found
+
+
+def _top(path: Path, stack: ExitStack) -> Entry:
+    try:
+        top = DiskEntry(path.resolve())
+    except OSError as error:
+        raise InputError(f"Cannot read {shown(path)}: {error.strerror}.") from None
+    if top.kind == "folder":
+        return top
+    if not top.is_zip:
+        raise InputError(
+            f"{shown(path)} is neither a folder nor a zip file. If it is another kind of archive,"
+            " unpack it. If it is one student's work, give the folder above the student's own."
+        )
+    try:
+        return top.unzipped(stack, MAX_DOWNLOAD_LISTING_BYTES)
+    except InputError:
+        raise InputError(
+            f"{shown(path)} is damaged, or too large to read as a zip."
+            " Download it again, or unpack it first."
+        ) from None
+
+
+def _is_one_hand_in(folder: Entry, is_zip: bool) -> bool:
+    entries = _listed(folder)
+    if any(entry.name == RECEIPT for entry in entries):
+        return True
+    has_starter = any(is_starter(entry.name) for entry in entries)
+    return is_zip and has_starter and not any(map(may_be_a_student, entries))
+
+
+def _wrapper(parent: Entry, entries: list[Entry], stack: ExitStack) -> Entry | None:
+    """The only folder or zip here, if it holds the class and is not a class of one."""
+    candidates = [entry for entry in entries if may_be_a_student(entry) or has_platform_name(entry)]
+    if len(candidates) != 1 or has_platform_name(only := candidates[0]):
+        return None
+    try:
+        folder = only.unzipped(stack) if only.is_zip else only
+        if folder.kind != "folder":
+            return None
+        name = _bare_name(folder).lower()
+        is_called_so = "submissions" in name or (
+            parent.name.lower().endswith(".zip") and name == _bare_name(parent).lower()
+        )
+        return folder if _holds_a_class(folder, is_called_so) else None
+    except InputError:
+        return None  # Then it is one student's, who will be told.
+
+
+def _holds_a_class(folder: Entry, is_called_so: bool) -> bool:
+    entries = _listed(folder)
+    if is_platform_download(entries):
+        return True
+    if any(entry.name == ".git" for entry in folder.children()) or any(
+        map(_marks_one_students_work, entries)
+    ):
+        return False
+    students = list(filter(may_be_a_student, entries))
+    if is_called_so:
+        return bool(students)
+    with_work = (entry for entry in students if entry.is_zip or any(_work_below(entry)))
+    return next(with_work, None) is not None and next(with_work, None) is not None
+
+
+def _marks_one_students_work(entry: Entry) -> bool:
+    is_unit = entry.kind == "folder" and parse_folder_name(entry.name) is not None
+    return is_starter(entry.name) or entry.name == RECEIPT or is_unit or _holds_units(entry)
+
+
+def _holds_units(entry: Entry) -> bool:
+    is_named_so = entry.kind == "folder" and entry.name in UNIT_FOLDERS.values()
+    return is_named_so and any(parse_folder_name(child.name) for child in entry.children())
+
+
+def _work_below(folder: Entry, depth: int = 4) -> Iterator[bool]:
+    for entry in _listed(folder) if folder.kind == "folder" and depth else []:
+        if entry.kind == "folder":
+            yield from _work_below(entry, depth - 1)
+        else:
+            yield is_starter(entry.name) or (is_code(entry.name) and may_be_a_student(entry))
+
+
+def _listed(folder: Entry) -> list[Entry]:
+    return [entry for entry in folder.children() if not is_junk(entry.name)]
+
+
+def _bare_name(folder: Entry) -> str:
+    return folder.name.removesuffix(".zip")

@@ -1,0 +1,131 @@
+"""One view of files and folders, whether they lie on a disk or in a zip."""
+
+import io
+import os
+import stat
+from abc import ABC, abstractmethod
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, Literal
+
+from mjcourse.classroom.archives import (
+    MAX_LISTING_BYTES,
+    MB,
+    Archive,
+    Member,
+    decode_name,
+)
+from mjcourse.classroom.submissions.names import is_junk
+from mjcourse.errors import InputError
+
+MAX_ZIP_BYTES = 300 * MB
+"""Of a zip inside a zip, which is held in memory. One with a whole `.venv` fits."""
+
+Kind = Literal["file", "folder", "link", "outside"]
+"""A `link` may be a pipe or a device too. `outside` is a path that leads out of its zip."""
+
+WHY_SKIPPED: dict[Kind, str] = {
+    "link": "is a link or a device, not a file, so it was not read",
+    "outside": "has a path that leads out of its zip, so it was not read",
+}
+
+
+class Entry(ABC):
+    """A file or a folder. Every failure to read it is an InputError."""
+
+    name: str
+    kind: Kind
+    size: int
+
+    @property
+    def is_zip(self) -> bool:
+        return self.kind == "file" and self.name.lower().endswith(".zip")
+
+    @abstractmethod
+    def children(self) -> list["Entry"]:
+        """What a folder holds, by name."""
+
+    @abstractmethod
+    def read(self, limit: int) -> bytes:
+        """A file's bytes, unless there are more than `limit`."""
+
+    def unzipped(self, stack: ExitStack, max_listing: int = MAX_LISTING_BYTES) -> "Entry":
+        """This zip file as a folder, which can be read until the stack closes."""
+        archive = Archive(stack.enter_context(self._open()), self.name, max_listing)
+        top = ZipEntry(self.name, "folder", archive)
+        for member in archive.members:
+            top.add(member)
+        return top
+
+    def _open(self) -> IO[bytes]:
+        return io.BytesIO(self.read(MAX_ZIP_BYTES))
+
+
+class DiskEntry(Entry):
+    def __init__(self, path: Path) -> None:
+        status = path.lstat()
+        kinds: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder"}
+        self._path = path
+        self.name = decode_name(os.fsencode(path.name))
+        self.kind = kinds.get(stat.S_IFMT(status.st_mode), "link")
+        self.size = status.st_size
+
+    def children(self) -> list[Entry]:
+        try:
+            return sorted(map(DiskEntry, sorted(self._path.iterdir())), key=_name)
+        except OSError as error:
+            raise self._unreadable(error) from None
+
+    def read(self, limit: int) -> bytes:
+        if self.size > limit:
+            raise InputError(f"{self.name} is larger than {limit / MB:g} MB.")
+        with self._open() as file:
+            return file.read(self.size)
+
+    def _open(self) -> IO[bytes]:
+        try:
+            return self._path.open("rb")
+        except OSError as error:
+            raise self._unreadable(error) from None
+
+    def _unreadable(self, error: OSError) -> InputError:
+        return InputError(f"Cannot read {self.name}: {error.strerror}.")
+
+
+class ZipEntry(Entry):
+    def __init__(
+        self, name: str, kind: Kind, archive: Archive, member: Member | None = None
+    ) -> None:
+        self.name, self.kind = name, kind
+        self.size = member.info.file_size if member else 0
+        self._archive, self._member = archive, member
+        self._files: dict[str, ZipEntry] = {}
+        self._folders: dict[str, ZipEntry] = {}
+
+    def add(self, member: Member) -> None:
+        """Put a member in its place below this folder. Of two with one name, the later stays."""
+        parts = member.parts
+        if parts is None:
+            self._files[member.name] = ZipEntry(member.name[:200], "outside", self._archive)
+            return
+        folder = self
+        for part in parts if member.is_folder else parts[:-1]:
+            if part not in folder._folders:
+                folder._folders[part] = ZipEntry(part, "folder", self._archive)
+            folder = folder._folders[part]
+            if is_junk(part):
+                return
+        if parts and not member.is_folder:
+            kind: Kind = "file" if member.is_file else "link"
+            folder._files[parts[-1]] = ZipEntry(parts[-1], kind, self._archive, member)
+
+    def children(self) -> list[Entry]:
+        return sorted([*self._folders.values(), *self._files.values()], key=_name)
+
+    def read(self, limit: int) -> bytes:
+        assert self._member is not None
+        return self._archive.read(self._member, limit)
+
+
+def _name(entry: Entry) -> str:
+    return entry.name

@@ -1,0 +1,71 @@
+"""How one file did in the tests."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mjcourse.classroom.wording import one_line
+from mjcourse.grading.engine.results import Outcome
+
+ResultStatus = Literal["graded", "timeout", "crashed", "broken", "unreadable", "review", "error"]
+"""With `review` the code needs a module that is not here. With `error` the fault may be ours."""
+
+_LONGEST_CAUSE = 300
+_FAULTS: dict[str, ResultStatus] = {
+    "missing_module": "review",
+    "unreadable": "unreadable",
+    "broken": "broken",
+    "crashed": "crashed",
+    "timeout": "timeout",
+}
+
+
+@dataclass(frozen=True)
+class ResultSummary:
+    """All that a mark needs of a result. It shows nothing of the private seed."""
+
+    score: float
+    status: ResultStatus
+    reason: str
+    no_sandbox: str = ""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class GradeResult:
+    outcomes: list[Outcome] = field(default_factory=list)
+    """With the private seed. Their messages and curves give away what it drew."""
+    public_outcomes: list[Outcome] = field(default_factory=list)
+    """The same passes and failures, explained with the public seed: safe to show to anyone."""
+    error: str = ""
+    """Why the grader reached no result."""
+    no_sandbox: str = ""
+    """Why the code ran without a sandbox, if it did."""
+    affects_everyone: bool = False
+    """Whether the error would be the same for any file."""
+    notes: tuple[str, ...] = ()
+    """On how the file was loaded."""
+
+    @property
+    def score(self) -> float:
+        """The points earned, bonus points included."""
+        return sum(outcome.points for outcome in self.outcomes if outcome.passed)
+
+    def summary(self) -> ResultSummary:
+        notes = tuple(map(one_line, self.notes))
+        return ResultSummary(self.score, *self._status_and_reason(), self.no_sandbox, notes)
+
+    def _status_and_reason(self) -> tuple[ResultStatus, str]:
+        if self.error:
+            return "error", self.error
+        outcomes = self.public_outcomes
+        failures = [outcome for outcome in outcomes if not outcome.passed]
+        if not failures:
+            return "graded", "Every test passes."
+        faulty = (one for fault in _FAULTS for one in failures if one.fault == fault)
+        telling = next(faulty, failures[0])
+        # The indented lines quote the student's code, which the feedback page shows.
+        cause = one_line(" ".join(line for line in telling.message.splitlines() if line[:1] != " "))
+        if len(cause) > _LONGEST_CAUSE:
+            cause = f"…{cause[-_LONGEST_CAUSE:]}" if telling.fault else f"{cause[:_LONGEST_CAUSE]}…"
+        count = f"{len(outcomes) - len(failures)} of {len(outcomes)} tests pass."
+        return _FAULTS.get(telling.fault, "graded"), f"{count} “{telling.title}” fails: {cause}"

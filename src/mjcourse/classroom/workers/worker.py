@@ -1,0 +1,179 @@
+"""A grading worker: a long-lived process that runs a unit's tests on one file after another.
+
+The tests and their results live here. A student's code answers calls from a sandboxed child.
+"""
+
+import gc
+import os
+import pickle
+import signal
+import tempfile
+import traceback
+from dataclasses import replace
+from pathlib import Path
+
+from mjcourse.classroom.records import SubmissionFiles
+from mjcourse.classroom.workers import scratch
+from mjcourse.classroom.workers.pool import READY
+from mjcourse.classroom.workers.results import GradeResult
+from mjcourse.classroom.workers.spec import GradingSpec, library_digest
+from mjcourse.errors import InputError
+from mjcourse.files import decode_text
+from mjcourse.grading.authoring import forgetting_new_answers
+from mjcourse.grading.engine.check import check
+from mjcourse.grading.engine.private_run import explain_publicly, tests_to_repeat
+from mjcourse.grading.engine.results import Outcome, Run
+from mjcourse.grading.engine.settings import DEFAULT_SEED, Settings
+from mjcourse.grading.rpc.load_plan import LoadPlan
+from mjcourse.grading.rpc.worker import take_standard_streams
+from mjcourse.grading.sandbox.limits import SandboxSpec
+from mjcourse.grading.sandbox.selection import find_sandbox
+from mjcourse.grading.sandbox.visibility import font_lists
+from mjcourse.units import Unit
+
+_ROWS_KEPT = 200
+
+
+class GradingWorker:
+    """Grades by one spec. It first tries the reference, which computes the oracles for everyone."""
+
+    def __init__(self, spec: GradingSpec, folder: Path) -> None:
+        self.spec = spec
+        self._folder = folder
+        tests = Path(tempfile.mkdtemp(dir=folder), spec.folder)
+        tests.mkdir(parents=True)
+        for name, data in spec.files.items():
+            (tests / name).write_bytes(data)
+        self._unit = Unit.load(tests)
+        self._sandbox = find_sandbox()
+        self.reference = self._try_reference()
+
+    def grade(self, work: SubmissionFiles) -> GradeResult:
+        if self.reference.error:
+            return GradeResult(error=self.reference.error, affects_everyone=True)
+        seed = self.spec.conditions.seed
+        with forgetting_new_answers():
+            # Without a sandbox, code can leave itself a note, so it meets the public seed first.
+            is_early = self.spec.user and not self._sandbox.kind and seed != DEFAULT_SEED
+            public = self._run(work, DEFAULT_SEED, hints=False) if is_early else None
+            run = self._run(work, seed)
+            if error := _graders_fault(run.outcomes, self.reference.outcomes):
+                return GradeResult(error=error)
+            notes = (public or run).load_notes
+            if seed == DEFAULT_SEED:
+                public = run
+            elif public is None and (failed := tests_to_repeat(run)):
+                public = self._run(work, DEFAULT_SEED, False, failed, run.load.plan)
+        shown = explain_publicly(run, public)
+        return replace(
+            self.reference, outcomes=run.outcomes, public_outcomes=shown, notes=tuple(notes)
+        )
+
+    def _try_reference(self) -> GradeResult:
+        spec = self.spec
+        if spec.library != library_digest():
+            return GradeResult(
+                error="A worker has another mjcourse, NumPy or MuJoCo. Install the same."
+            )
+        if not spec.may_run_unsandboxed:
+            self._sandbox.require("Add --no-sandbox, which the term remembers.")
+        self._warm_up()
+        work = SubmissionFiles.of_code(spec.reference)
+        outcomes = self._run(work, spec.conditions.seed, hints=False).outcomes
+        failure = next((outcome for outcome in outcomes if not outcome.passed), None)
+        if spec.reference and failure:
+            return GradeResult(
+                error=f"The reference itself fails {failure.name}: {failure.message}\nCorrect the"
+                " test, or try another --seed, or a larger --time-limit or --memory."
+            )
+        error = _graders_fault(outcomes, [])
+        return GradeResult(outcomes, error=error, no_sandbox=self._sandbox.why_none)
+
+    def _warm_up(self) -> None:
+        """Compute the public seed's oracles, and compile kernels where sandboxes find them."""
+        conditions = self.spec.conditions
+        settings = Settings(
+            "starter",
+            self.spec.reference,
+            DEFAULT_SEED,
+            conditions.extensions,
+            hints=False,
+            time_limit_s=conditions.time_limit_s,
+        )
+        check(self._unit, settings)
+
+    def _run(
+        self,
+        work: SubmissionFiles,
+        seed: str,
+        hints: bool = True,
+        only: frozenset[str] = frozenset(),
+        load_plan: LoadPlan | None = None,
+    ) -> Run:
+        spec, root = self.spec, self._folder / "work"
+        files = {f"{spec.folder}/{name}": data for name, data in (work.files | spec.data).items()}
+        hidden = (self._unit.root, *map(Path, spec.hidden))
+        sandbox = SandboxSpec(
+            root=root,
+            files=files | font_lists(files),
+            memory_mb=spec.conditions.memory_mb,
+            kind=self._sandbox.kind,
+            hidden=hidden,
+            user=spec.user,
+        )
+        settings = Settings(
+            impl=str(root / spec.folder / work.main),
+            text=decode_text(work.files[work.main]),
+            seed=seed,
+            extensions=spec.conditions.extensions,
+            hints=hints,
+            time_limit_s=spec.conditions.time_limit_s,
+            sandbox=sandbox,
+            only=only,
+            load_plan=load_plan,
+        )
+        run = check(self._unit, settings)
+        run.outcomes = [
+            replace(one, curves=one.curves and one.curves.thinned(_ROWS_KEPT))
+            for one in run.outcomes
+        ]
+        return run
+
+
+def _graders_fault(outcomes: list[Outcome], expected: list[Outcome]) -> str:
+    for outcome in outcomes:
+        if outcome.fault == "grader":
+            return f"{outcome.name}: {outcome.message}"
+    absent = {outcome.name for outcome in expected} - {outcome.name for outcome in outcomes}
+    return f"{min(absent)} did not run." if absent else ""
+
+
+def serve(folder: Path) -> None:
+    """Answer jobs until the parent hangs up. One without files asks about the reference."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle.
+    gc.set_threshold(50_000)  # Each collection of everything walks through pytest and MuJoCo.
+    tempfile.tempdir = str(folder)
+    os.chdir(tempfile.mkdtemp())  # Tests look for presets in the current folder. It stays empty.
+    (jobs, results), worker = take_standard_streams(), None
+    results.write(READY)
+    while True:
+        results.flush()
+        spec, work = pickle.load(jobs)
+        try:
+            if worker is None or worker.spec != spec or worker.reference.error:
+                worker = GradingWorker(spec, folder)
+            result = worker.grade(work) if work else worker.reference
+        except InputError as error:
+            result = GradeResult(error=str(error), affects_everyone=worker is None)
+        except Exception:
+            result = GradeResult(error=traceback.format_exc(limit=-2))
+        pickle.dump(result, results)
+
+
+if __name__ == "__main__":
+    own_folder = scratch.create()
+    try:
+        serve(own_folder)
+    finally:
+        scratch.remove(own_folder)
+        os._exit(0)  # The parent has hung up, so nobody would read a traceback.

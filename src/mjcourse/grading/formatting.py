@@ -1,0 +1,52 @@
+"""Assemble the text of a failure. The terminal, pytest, notebooks and pages all use this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from mjcourse.grading.engine.results import Outcome
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Part of a failure's text. Indented lines quote the student's code or output."""
+
+    kind: Literal["message", "call", "printed", "hint", "repeat", "note"]
+    text: str
+    repeats: Outcome | None = None
+    """For a `repeat`, the earlier failure that has the full text."""
+
+
+def failure_paragraphs(
+    outcome: Outcome, earlier: Sequence[Outcome] = (), notes: Sequence[str] = ()
+) -> list[Paragraph]:
+    """Why the test failed, and its hint, without what an earlier failure has said. Then notes."""
+    closing = [Paragraph("note", f"Note: {note}") for note in notes]
+    if outcome.passed:
+        return closing
+    failures = [other for other in earlier if not other.passed]
+    if same := next((other for other in failures if other.message == outcome.message), None):
+        paragraphs = [Paragraph("repeat", f"As above: {_first_line(outcome.message)}", same)]
+    else:
+        paragraphs = [Paragraph("message", outcome.message)]
+        if outcome.call:
+            paragraphs.append(Paragraph("call", f"The test called {outcome.call}"))
+        if outcome.printed and all(other.printed != outcome.printed for other in failures):
+            printed = outcome.printed.replace("\n", "\n    ")
+            paragraphs.append(Paragraph("printed", f"Your code printed:\n    {printed}"))
+    if outcome.hint:
+        hinted = next((other for other in failures if other.hint == outcome.hint), None)
+        if hinted is None:
+            paragraphs.append(Paragraph("hint", f"Hint: {outcome.hint}"))
+        elif not (same and same.hint == outcome.hint):
+            paragraphs.append(Paragraph("repeat", "The hint above applies here too.", hinted))
+    return paragraphs + closing
+
+
+def failure_text(outcome: Outcome, notes: Sequence[str] = ()) -> str:
+    """The same as plain text, for a failure that is shown alone."""
+    return "\n".join(paragraph.text for paragraph in failure_paragraphs(outcome, notes=notes))
+
+
+def _first_line(text: str) -> str:
+    return text.partition("\n")[0]

@@ -1,0 +1,225 @@
+"""Run a student's file one top-level statement at a time, and skip those that fail."""
+
+import __future__
+
+import ast
+import contextlib
+import dis
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib.machinery import FileFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any
+
+from mjcourse.files import read_text
+from mjcourse.grading.diagnosis.explain import explain
+from mjcourse.grading.failures import FaultKind
+from mjcourse.grading.rpc.cells import Cell, Listing
+from mjcourse.grading.rpc.guard import Refused
+from mjcourse.grading.rpc.load_plan import LoadPlan
+from mjcourse.grading.rpc.statements import ANY_NAME, Statement, split_statements
+
+_MOST_NOTES = 5
+_LONGEST_NOTE = 300
+_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+
+
+class StatementTimeout(BaseException):
+    """Raised inside a top-level statement, to skip it where no process can be killed."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a statement or a call failed."""
+
+    explanation: str
+    kind: FaultKind = ""
+
+
+class Loader:
+    """Runs cells, and remembers which names are missing because a statement was skipped.
+
+    `announce` is told of each statement before it runs. An exception of a type in `fatal` is not
+    skipped, and ends the load.
+    """
+
+    def __init__(
+        self,
+        listing: Listing,
+        plan: LoadPlan,
+        announce: Callable[[str], object],
+        fatal: tuple[type[BaseException], ...] = (),
+    ) -> None:
+        self._listing = listing
+        self._plan = plan
+        self._announce = announce
+        self._fatal = fatal
+        self._running = [""]
+        self._missing: dict[str, Problem] = {}
+        self._notes: list[str] = []
+        self._unnoted = 0
+        self.rebound: list[str] = []
+
+    def run(self, cells: list[Cell], namespace: dict[str, Any]) -> None:
+        """Run the cells in order, in the namespace of one module."""
+        flags, first_values = 0, {}
+        for cell in cells:
+            cell.register_lines()
+            if cell.module:
+                place = self._listing.place(cell.filename, 1)
+                self._notes.append(f"{place}: the code under %%writefile was run as a cell.")
+            for number, statement in enumerate(split_statements(cell)):
+                changing = _read_by_functions(statement.names, namespace)
+                flags |= self._run_or_skip(cell, number, statement, namespace, flags)
+                for name, value in changing.items():
+                    if name not in first_values and namespace.get(name) is not value:
+                        first_values[name] = value
+                        place = self._listing.place(cell.filename, statement.line)
+                        self.rebound.append(f"{name[:50]} ({place})")
+        if self._plan.first_values:
+            namespace.update(first_values)
+
+    def load_helpers_from(self, folder: Path, builtins: dict[str, Any]) -> None:
+        """Let the code import the modules in this folder, which load by the same rules."""
+        listing, run = self._listing, self.run
+
+        class HelperLoader(SourceFileLoader):
+            def exec_module(self, module: ModuleType) -> None:
+                name = Path(self.path).relative_to(folder).as_posix()
+                cell = Cell(self.path, f"{name}:", read_text(Path(self.path)))
+                listing.cells[cell.filename] = cell
+                vars(module)["__builtins__"] = builtins
+                run([cell], vars(module))
+
+        sys.path.append(str(folder))  # Last, so that a stray numpy.py hides nothing.
+        sys.path_importer_cache[str(folder)] = FileFinder(str(folder), (HelperLoader, [".py"]))
+
+    def notes(self) -> list[str]:
+        more = self._unnoted + len(self._notes[_MOST_NOTES:])
+        count = [f"Other statements that were skipped: {more}."] if more else []
+        return self._notes[:_MOST_NOTES] + count
+
+    def why_missing(self, name: str) -> Problem | None:
+        """The failure of the statement that would have set this name, if there was one."""
+        return self._missing.get(name) or self._missing.get(ANY_NAME)
+
+    def diagnose(self, error: BaseException) -> Problem:
+        """Explain an error. If a skipped statement is its cause, explain that too."""
+        explanation = explain(error, self._listing)
+        if cause := self._cause_of(error):
+            place = explanation.rpartition("\n")[0]
+            needs = f"This needs {getattr(error, 'name', '')}, from a statement that was skipped:"
+            return Problem(f"{place}\n{needs}\n{cause.explanation}"[-2000:], cause.kind)
+        is_uninstalled = isinstance(error, ModuleNotFoundError)
+        return Problem(explanation, "missing_module" if is_uninstalled else "")
+
+    def _cause_of(self, error: BaseException) -> Problem | None:
+        if isinstance(error, NameError) and error.name:
+            return self.why_missing(error.name)
+        if isinstance(error, AttributeError) and isinstance(error.obj, ModuleType):
+            return self._missing.get(error.name or "")
+        return None
+
+    def _run_or_skip(
+        self, cell: Cell, number: int, statement: Statement, namespace: dict[str, Any], flags: int
+    ) -> int:
+        """Returns the compiler's flags that the statement sets."""
+        key = f"{Path(cell.filename).name}#{number}"
+        try:
+            if isinstance(statement.syntax, Exception):
+                raise statement.syntax
+            if key in self._plan.skips:
+                raise Refused(self._plan.skips[key])
+            with self._announced(key):
+                flags = _execute(statement.syntax, cell.filename, namespace, flags)
+        except self._fatal:
+            raise
+        except BaseException as error:
+            self._skip(cell, statement, error)
+        else:
+            for name in statement.names - {ANY_NAME}:
+                self._missing.pop(name, None)
+        return flags
+
+    @contextlib.contextmanager
+    def _announced(self, key: str) -> Iterator[None]:
+        importer = self._running[-1]
+        self._running.append(key)
+        self._announce(key)
+        try:
+            yield
+        finally:
+            self._running.pop()
+        if importer:  # The statement that imported a helper goes on.
+            self._announce(importer)
+
+    def _skip(self, cell: Cell, statement: Statement, error: BaseException) -> None:
+        if cause := self._cause_of(error):
+            self._unnoted += 1  # It only follows from an earlier one.
+            self._missing |= dict.fromkeys(statement.names, cause)
+            return
+        problem = self.diagnose(error)
+        explanation = problem.explanation
+        if not explanation.startswith(tuple(one.prefix for one in self._listing.cells.values())):
+            explanation = f"{self._listing.quote(cell.filename, statement.line)}\n{explanation}"
+        self._missing |= dict.fromkeys(
+            statement.names, Problem(explanation, problem.kind or "broken")
+        )
+        line = getattr(error, "lineno", None) if isinstance(statement.syntax, Exception) else None
+        place = self._listing.place(cell.filename, line or statement.line)
+        self._notes.append(f"{place} was skipped. {_brief(error)}"[:_LONGEST_NOTE])
+
+
+def is_loading(frame: FrameType | None) -> bool:
+    """Whether this frame runs inside a top-level statement."""
+    return any(outer.f_code is _execute.__code__ for outer, _ in traceback.walk_stack(frame))
+
+
+def _execute(node: ast.stmt, filename: str, namespace: dict[str, Any], flags: int) -> int:
+    module = ast.Module([node], [])
+    code = compile(module, filename, "exec", flags, dont_inherit=True)
+    try:
+        exec(code, namespace)
+    except NameError:
+        if not isinstance(node, ast.FunctionDef):
+            raise
+        # An annotation may name a module whose import was skipped.
+        exec(compile(module, filename, "exec", _LAZY_ANNOTATIONS, dont_inherit=True), namespace)
+    return code.co_flags & _LAZY_ANNOTATIONS
+
+
+def _brief(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return "It calls exit()."
+    if isinstance(error, NotImplementedError):
+        return "It calls a function that is not written yet."
+    if isinstance(error, Refused | StatementTimeout):
+        return str(error).partition("\n")[0]
+    message = error.msg if isinstance(error, SyntaxError) else str(error).partition("\n")[0]
+    return f"{type(error).__name__}: {message}".rstrip(": ")
+
+
+def _read_by_functions(names: frozenset[str], namespace: dict[str, Any]) -> dict[str, Any]:
+    """Those of the names that are variables, and that a function defined so far reads."""
+    variables = {name for name in names if name in namespace and not callable(namespace[name])}
+    if not variables:
+        return {}
+    classes = [vars(value) for value in namespace.values() if isinstance(value, type)]
+    read = {
+        name
+        for holder in (namespace, *classes)
+        for value in list(holder.values())
+        if isinstance(value, FunctionType) and value.__globals__ is namespace
+        for name in _globals_in(value.__code__)
+    }
+    return {name: namespace[name] for name in sorted(variables & read)}
+
+
+def _globals_in(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _globals_in(constant)

@@ -1,0 +1,95 @@
+"""The part of a unit that students get: no private file, and no test that is marked private."""
+
+import ast
+import json
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from mjcourse.errors import InputError, did_you_mean
+from mjcourse.files import read_text
+from mjcourse.units.unit import Unit
+
+_MARK = "mark.private"
+
+
+def public_files(unit: Unit) -> dict[str, bytes]:
+    """The tests, hints and data, by name. Nothing else is taken: a stray file may be a solution."""
+    _require_patterns_match(unit)
+    files = {path.name: path.read_bytes() for path in unit.data_files if not unit.is_private(path)}
+    tests = {
+        path.name: public
+        for path in unit.tests
+        if not unit.is_private(path) and (public := _without_private_tests(path))
+    }
+    if unit.tests and not tests:
+        raise InputError(f"Every test of {unit.folder} is private. Leave students one to check.")
+    if unit.hints.name in files and kept_back(unit):
+        files[unit.hints.name] = _public_hints(unit, b"".join(tests.values()).decode())
+    return files | tests
+
+
+def kept_back(unit: Unit) -> list[str]:
+    """The private files and tests, by name."""
+    files = [path.name for path in (*unit.tests, *unit.data_files) if unit.is_private(path)]
+    public = [path for path in unit.tests if not unit.is_private(path)]
+    return files + [name for path in public for name in _private_lines(path)]
+
+
+def _require_patterns_match(unit: Unit) -> None:
+    """A misspelt name would release the very file that it was meant to keep back."""
+    names = [path.name for path in unit.folder.iterdir()]
+    for pattern in unit.private if unit.solution.is_file() else ():
+        if not any(fnmatchcase(name.lower(), pattern.lower()) for name in names):
+            raise InputError(
+                f"{unit.readme}: `private:` names {pattern}, and the unit has no such file."
+                f"{did_you_mean(pattern, names)} Correct it, or take it out."
+            )
+
+
+def _without_private_tests(path: Path) -> bytes:
+    private = _private_lines(path)
+    if not private:
+        return path.read_bytes()
+    dropped = {index for lines in private.values() for index in lines}
+    kept = [line for index, line in enumerate(read_text(path).split("\n")) if index not in dropped]
+    return ("\n".join(kept).strip() + "\n").lstrip().encode()
+
+
+def _private_lines(path: Path) -> dict[str, range]:
+    """The lines of each private test, from the end of the statement above: comments go too."""
+    text = read_text(path)
+    if _MARK not in text:
+        return {}
+    try:
+        body = ast.parse(text).body
+    except SyntaxError as error:
+        raise InputError(f"{path}:{error.lineno}: {error.msg}. Correct it.") from None
+    private, start = {}, 0
+    for node in body:
+        code, end = ast.unparse(node), node.end_lineno or node.lineno
+        decorators = getattr(node, "decorator_list", [])
+        if any(_MARK in ast.unparse(decorator) for decorator in decorators):
+            private[getattr(node, "name", "")] = range(start, end)
+        elif _MARK in code and code.startswith("pytestmark"):
+            return {path.name: range(text.count("\n") + 1)}
+        elif _MARK in code and not isinstance(node, ast.Expr):
+            raise InputError(
+                f"{path}:{node.lineno}: put `@pytest.mark.private` straight above a test function"
+                " at the top level, so that it can be left out of releases."
+            )
+        start = end
+    return private
+
+
+def _public_hints(unit: Unit, public_tests: str) -> bytes:
+    """Without the names of private tests, or the readings of private probes."""
+    hints = json.loads(read_text(unit.hints))
+
+    def is_public(name: str) -> bool:
+        return f"def {name.partition('[')[0]}(" in public_tests
+
+    for symptom in hints["symptoms"]:
+        symptom["fails"] = list(filter(is_public, symptom["fails"]))
+        symptom["readings"] = {k: v for k, v in symptom["readings"].items() if is_public(k)}
+    hints["symptoms"] = [one for one in hints["symptoms"] if one["fails"] and one["readings"]]
+    return json.dumps(hints).encode()
