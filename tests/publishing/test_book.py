@@ -67,3 +67,14 @@ def test_a_failing_cell_is_named_when_pages_are_read_in_parallel(book, course, f
     with pytest.raises(InputError, match="stale prose") as failure:
         book()
     assert "l0_1_fall" in str(failure.value)
+
+
+@pytest.mark.parametrize("name", ["_config.yml", "_toc.yml", "html/index.html"])
+def test_files_that_no_build_wrote_are_not_replaced(book, course, name, tmp_path):
+    mine = tmp_path / "site" / name
+    mine.parent.mkdir(parents=True)
+    mine.write_text("title: mine\n")
+    for folder in (tmp_path / "site", course.root / "book"):
+        with pytest.raises(InputError, match="no earlier build wrote"):
+            build_book(course, folder)
+    assert mine.read_text() == "title: mine\n"

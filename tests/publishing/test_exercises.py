@@ -297,9 +297,23 @@ def test_a_slip_that_spoils_numpy_does_not_outlive_its_run(reader):
 
 
 def test_code_that_needs_more_than_the_page_has_gets_no_verdict(reader, project):
-    status = reader.submit("import matplotlib\n" + read_text(project.solution))
+    uses_it = "".join(
+        f"def {name}(*arguments, **options):\n    return matplotlib.pi\n"
+        for name in re.findall(r"^def (\w+)", read_text(project.solution), re.MULTILINE)
+    )
+    status = reader.submit(f"import matplotlib\n{uses_it}")
     assert status.startswith("0 passed, 0 failed, 6 to check at home")
     assert "course.py check p01" in reader.part("results").inner_text()
+
+
+def test_top_level_statements_that_fail_or_hang_are_skipped_with_a_note(reader, project):
+    reader.limit_time(8)
+    stray = "import matplotlib\nprint(not_defined)\nname = input()\nwhile True:\n    pass\n"
+    status = reader.submit(stray + read_text(project.solution))
+    reader.limit_time(200)
+    assert status == "6 passed, 0 failed: 10 of 10 points."
+    notes = reader.part("results").inner_text()
+    assert all(f"starter.py:{line}" in notes for line in (1, 2, 3, 4))
 
 
 def test_the_keyboard_indents_types_a_slash_checks_and_gets_out(reader):

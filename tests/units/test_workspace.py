@@ -32,6 +32,22 @@ def test_a_folder_with_work_in_it_is_left_alone(repository, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
+def test_an_interrupted_run_is_finished_unless_a_file_was_edited_since(course, tmp_path):
+    work = create_workspace(course, tmp_path / "work")
+    whole = (work.root / "mjc-release.json").read_bytes()
+    for name in ("mjc-release.json", "course.py"):
+        (work.root / name).unlink()
+    (work.root / ".course.py.tmp").write_text("half a f")
+    create_workspace(course, work.root)
+    assert (work.root / "mjc-release.json").read_bytes() == whole
+    assert (work.root / "course.py").is_file()
+
+    (work.root / "mjc-release.json").unlink()
+    work.unit("0.1").starter.write_text("mine")
+    with pytest.raises(InputError, match="not empty"):
+        create_workspace(course, work.root)
+
+
 def test_a_workspace_records_each_file_as_issued(course, tmp_path):
     root = create_workspace(course, tmp_path / "work").root
     stored = json.loads((root / "mjc-release.json").read_bytes())

@@ -47,7 +47,7 @@ def linkage(
 ) -> None:
     """Sweep a suspension: curves, a CSV, an animation and a report."""
     from mjcourse.cli import terminal
-    from mjcourse.cli.out_folder import free_folder
+    from mjcourse.cli.out_folder import replacing_own_results
     from mjcourse.errors import InputError, blamed_on
     from mjcourse.linkage import load_linkage
     from mjcourse.linkage.report import FILES, write_study
@@ -62,9 +62,6 @@ def linkage(
     if travel and travel[1] - travel[0] < 1:
         raise InputError("--travel is in millimetres, whatever the file's units.")
     folder = out or Path("_build", Path(file).name.replace(".", "_"))
-    # Results are made again from the hardpoints, so ours may be replaced; nobody else's may.
-    if not (folder / "report.html").is_file() or not (folder / "corner.xml").is_file():
-        free_folder(folder, "", FILES)
     if Path(file).resolve() in [(folder / name).resolve() for name in FILES]:
         raise InputError(f"The results would overwrite {file}. Give --out another folder.")
     with terminal.warnings_as_notes() as notes:
@@ -75,7 +72,8 @@ def linkage(
                 corner, travel_m, rack and rack / 1e3, step_s, clearance and clearance / 1e3, force
             )
         found.notes.extend(notes())
-        write_study(found, Path(file).name, folder)
+        with replacing_own_results(folder, FILES):
+            write_study(found, Path(file).name, folder)
     if as_json:
         terminal.say_json(
             _summary(found) | {"files": [str((folder / name).resolve()) for name in FILES]}

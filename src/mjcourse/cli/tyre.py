@@ -28,6 +28,7 @@ def tyre(
     from dataclasses import asdict
 
     from mjcourse.cli import terminal
+    from mjcourse.cli.out_folder import replacing_own_results
     from mjcourse.errors import InputError
     from mjcourse.quantities import real
     from mjcourse.tyre import load_tyre
@@ -40,8 +41,8 @@ def tyre(
     model = load_tyre(file)
     load_n = model.nominal_load_n if load is None else real(load, "--load", above=0, at_most=1e7)
     summary = summarise(model, load_n)
-    picture.parent.mkdir(parents=True, exist_ok=True)
-    draw_sheet(model, load_n, Path(file).name).savefig(picture, dpi=110)
+    with replacing_own_results(picture.parent, [picture.name]):
+        draw_sheet(model, load_n, Path(file).name).savefig(picture, dpi=110)
     if as_json:
         terminal.say_json(asdict(summary) | {"picture": str(picture.resolve())})
     else:

@@ -42,8 +42,9 @@ def build_book(
         raise InputError(f"{course.root} has no book/_config.yml. Restore the folder book/.")
     folder = build_folder(folder, only)
     contents = {"format": "jb-book", "root": page_name(only)} if only else table_of_contents(course)
-    _write_if_changed(folder / "_toc.yml", contents)
+    _refuse_other_files(folder)
     _write_if_changed(folder / "_config.yml", _configuration(course, folder, contents, only))
+    _write_if_changed(folder / "_toc.yml", contents)
     _run_jupyter_book(course.root, folder, fresh, on_page)
     return folder / "html" / f"{contents['root']}.html"
 
@@ -88,6 +89,18 @@ def _configuration(
     if only:
         sphinx["suppress_warnings"] += ["myst.xref_missing", "ref"]
     return config
+
+
+def _refuse_other_files(folder: Path) -> None:
+    config = folder / "_config.yml"
+    if config.is_file() and "external_toc_path:" in read_text(config):
+        return  # An earlier build wrote it.
+    for name in ("_config.yml", "_toc.yml", "html", "ipython", "build.log"):
+        if (folder / name).exists():
+            raise InputError(
+                f"The build would replace {folder / name}, which no earlier build wrote."
+                " Give --out another folder."
+            )
 
 
 def _write_if_changed(path: Path, settings: dict[str, Any]) -> None:

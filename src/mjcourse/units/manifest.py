@@ -77,9 +77,13 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, data in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.tmp")
+        draft = draft_of(path)
         draft.write_bytes(data)
         draft.replace(path)
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.tmp")
 
 
 def _is_safe(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from string import Template
 
@@ -11,7 +12,7 @@ from mjcourse.errors import InputError
 from mjcourse.files import read_text
 from mjcourse.models import models_folder
 from mjcourse.units.course import MANIFEST, Course
-from mjcourse.units.manifest import Files, Manifest, write_files
+from mjcourse.units.manifest import Files, Manifest, draft_of, write_files
 from mjcourse.units.package import files_under, package_files, setup_file
 from mjcourse.units.public import public_files
 from mjcourse.units.starters import issued_starter
@@ -30,12 +31,12 @@ _TEMPLATES = {
 
 def create_workspace(source: Course, folder: Path) -> Course:
     """Write every unit's workspace files to a new folder."""
-    if folder.exists() and (not folder.is_dir() or _holds_work(folder)):
+    contents = workspace_files(source, source.published_units)
+    if folder.exists() and (not folder.is_dir() or _holds_work(folder, contents)):
         raise InputError(
             f"{folder} already exists and is not empty, and nothing in it will be overwritten."
             " Name a new folder."
         )
-    contents = workspace_files(source, source.published_units)
     manifest = Manifest.of(contents, course_title(source), created=None)
     write_files(folder, contents | {MANIFEST: manifest.to_bytes()})
     return Course(folder.resolve())
@@ -84,5 +85,13 @@ def fill_template(name: str, /, **fields: str) -> str:
     return Template(text).substitute(fields)
 
 
-def _holds_work(folder: Path) -> bool:
-    return any(path.name not in NOT_CONTENT for path in folder.iterdir())
+def _holds_work(folder: Path, contents: Files) -> bool:
+    """Whether it holds more than an interrupted run left: some of `contents`, and a draft."""
+    tops = [path for path in folder.iterdir() if path.name not in NOT_CONTENT]
+    drafts = {draft_of(folder / name) for name in (*contents, MANIFEST)}
+    return any(
+        path.read_bytes() != contents.get(path.relative_to(folder).as_posix())
+        for top in tops
+        for path in chain([top], top.rglob("*"))
+        if path.is_file() and path not in drafts
+    )
