@@ -68,7 +68,7 @@ def audit(
     unit_names: UnitNames = None,
     seeds: Annotated[int, typer.Option(min=1, max=1000, help="Seeds for the reference.")] = 1,
     grader: Annotated[
-        bool, typer.Option("--grader", help="Instead, prove that `mjc grade` judges alike.")
+        bool, typer.Option("--grader", help="Instead, prove that `mjc grade` agrees.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:

@@ -104,7 +104,9 @@ def _check_headings(sheet: Sheet, names: dict[str, str], known: list[str], place
     for heading in unknown:
         cells = [row[heading] for _, row in sheet.rows if row[heading]]
         are_points = cells and all(abs(_number(cell)) < 1000 for cell in cells)
-        if not heading.startswith("#") and ((guess := did_you_mean(heading, absent, 0.8)) or are_points):
+        if not heading.startswith("#") and (
+            (guess := did_you_mean(heading, absent, 0.8)) or are_points
+        ):
             raise InputError(
                 f"{place}: there is no column {heading!r}.{guess} If it holds marks, name it under"
                 f" `parts:` in policy.yaml. If it is your own note, head it #{heading}."

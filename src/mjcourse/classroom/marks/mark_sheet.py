@@ -101,10 +101,19 @@ class MarkSheet:
     def _mark(self, entrant: Entrant) -> Mark:
         manual = self.manual[entrant.key]
         blank = Mark(
-            entrant.key, entrant.name, self.unit, 0.0, self.max_score, "missing", "", team=entrant.team
+            entrant.key,
+            entrant.name,
+            self.unit,
+            0.0,
+            self.max_score,
+            "missing",
+            "",
+            team=entrant.team,
         )
         pinned = pinned_attempts(entrant.attempts, manual)
-        mark = self._of_attempts(entrant, pinned, blank) if pinned else self._of_none(entrant, blank)
+        mark = (
+            self._of_attempts(entrant, pinned, blank) if pinned else self._of_none(entrant, blank)
+        )
         if mark.status in ("missing", "unreadable") and self.timeline.is_still_open(entrant.key):
             due = self.timeline.due(entrant.key)
             assert due is not None

@@ -181,7 +181,9 @@ def _revealed_senders(attempts: list[StoredAttempt]) -> dict[Sender, Sender]:
     """Once Canvas shows the names, a new download has the same file ids under them."""
     canvas = [one.attempt for one in attempts if one.attempt.sender.platform == "canvas"]
     named = {a.sequence: a.sender for a in canvas if a.sequence and not a.sender.is_anonymous}
-    return {a.sender: named[a.sequence] for a in canvas if a.sender.is_anonymous and a.sequence in named}
+    return {
+        a.sender: named[a.sequence] for a in canvas if a.sender.is_anonymous and a.sequence in named
+    }
 
 
 def _usual_key(sender: Sender) -> str:

@@ -116,7 +116,9 @@ class Timeline:
             is_late = bool(late.days_late(first, due)) if first and due else flagged
             if flagged and late.percent_off(1):
                 return Timing(first, last, None, True, "Canvas says LATE, and no due date is set.")
-            return Timing(first, last, 0.0, is_late and (bool(first) or student not in self._extended))
+            return Timing(
+                first, last, 0.0, is_late and (bool(first) or student not in self._extended)
+            )
 
         read = datetime.fromtimestamp(min(one.first_read for one in version.attempts), due.tzinfo)
         if not late.days_late(read, due):
@@ -124,7 +126,9 @@ class Timeline:
         if first is None:
             on_time = own.attempt.sender.platform == "canvas" and not flagged
             doubt = self._unreadable.get(student) or self._why_untimed(version)
-            return Timing() if on_time else Timing(None, None, None, flagged, doubt, self.shown(read))
+            return (
+                Timing() if on_time else Timing(None, None, None, flagged, doubt, self.shown(read))
+            )
         days, doubt = late.days_late(first, due), ""
         if is_bare_date(first) and late.days_late(first.replace(hour=0, minute=0), due) != days:
             doubt = f"Its time is only a date, {first:%Y-%m-%d}, and the time of day matters."
@@ -132,7 +136,14 @@ class Timeline:
             doubt = self._unreadable[student]
         elif flagged and not pinned and self._rules.due and first <= self._rules.due:
             doubt = f"Canvas says LATE, but its time, {self.shown(first)}, is before the due date."
-        return Timing(first, last, None if doubt else late.percent_off(days), days > 0, doubt, self.shown(read))
+        return Timing(
+            first,
+            last,
+            None if doubt else late.percent_off(days),
+            days > 0,
+            doubt,
+            self.shown(read),
+        )
 
     def _why_untimed(self, version: _Version) -> str:
         if version.given:
@@ -175,7 +186,11 @@ class Timeline:
         for key, statuses in record.statuses.items() if self._statuses else ():
             for account, status in statuses.items():
                 student = accounts.get(account, "")
-                if student and student not in timed and (time := self._read(student, status.submitted)):
+                if (
+                    student
+                    and student not in timed
+                    and (time := self._read(student, status.submitted))
+                ):
                     rows[key][student].add(time)
         return dict(rows)
 

@@ -211,7 +211,7 @@ def _message(error: BaseException, log: CallLog) -> str:
     cause = f"{type(error).__name__}: {str(error)[:300]}"
     if log.returned_at and not _fault_kind(error, log):
         return f"The test could not use your result ({cause}).\nIt came from {log.returned_at}"
-    return f"The test itself failed, and did not judge your code ({cause})."
+    return f"The test itself failed, and says nothing about your code ({cause})."
 
 
 def _pytest_report(outcome: Outcome, run: Run) -> str:

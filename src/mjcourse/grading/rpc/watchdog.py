@@ -20,11 +20,11 @@ class Watchdog:
     """Time spent in numba is not counted: a compile that is cut short is never cached."""
 
     def __init__(
-        self, send: Callable[[Message], None], last_words: Callable[[], Message], confined: bool
+        self, send: Callable[[Message], None], last_words: Callable[[], Message], is_limited: bool
     ) -> None:
         self._send = send
         self._last_words = last_words
-        self._factors = np.array([CALL_CLOCK_FACTOR, 1] if confined else [1, math.inf])
+        self._factors = np.array([CALL_CLOCK_FACTOR, 1] if is_limited else [1, math.inf])
         self._deciding = threading.Lock()
         self.rest()
         threading.Thread(target=self._watch, daemon=True).start()

@@ -46,13 +46,13 @@ def serve() -> None:
     host = Host(channel.exchange, lambda key: channel.send({"running": key}), own_process=True)
     main_thread = threading.get_ident()
     request = channel.exchange({"ready": True})
-    if confined := "lock_down" in request:
+    if is_limited := "lock_down" in request:
         from mjcourse.grading.sandbox.lockdown import lock_down
 
         lock_down(**request["lock_down"])  # Before the watchdog: only later threads are bound.
         request = channel.exchange({"locked": True})
     watchdog = Watchdog(
-        channel.send, lambda: host.stuck_at(sys._current_frames().get(main_thread)), confined
+        channel.send, lambda: host.stuck_at(sys._current_frames().get(main_thread)), is_limited
     )
     while True:
         watchdog.allow(request["time_limit_s"])

@@ -1,0 +1,144 @@
+"""Which of a student's attempts counts, and which of its files."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from mjcourse.classroom.gradebook.state import StoredAttempt
+from mjcourse.classroom.marks.manual import ManualMark
+from mjcourse.classroom.marks.timeline import Timing
+from mjcourse.classroom.records import MOST_FILES_TESTED, Attempt, CodeFile
+from mjcourse.classroom.wording import some_of
+from mjcourse.classroom.workers.results import ResultSummary
+from mjcourse.errors import InputError
+
+Results = Callable[[str], ResultSummary | None]
+
+
+@dataclass(frozen=True)
+class GradedAttempt:
+    """An attempt with its best file."""
+
+    attempt: Attempt
+    timing: Timing
+    file: CodeFile | None = None
+    result: ResultSummary | None = None
+    has_too_many_files: bool = False
+    unfinished: ResultSummary | None = None
+    """The result of a file that may be worth more than the tests could show."""
+
+    @property
+    def points(self) -> float:
+        return self.result.score if self.result else 0.0
+
+    @property
+    def net_points(self) -> float:
+        """After the late penalty, if that is known."""
+        return self.points * (1 - (self.timing.percent_off or 0) / 100)
+
+    @property
+    def is_incomplete(self) -> bool:
+        return bool(self.has_too_many_files or self.unfinished or self.attempt.unopened)
+
+
+@dataclass(frozen=True)
+class Choice:
+    counted: GradedAttempt
+    rivals: list[GradedAttempt]
+    """The attempts that may count: more than one if nothing tells which is the latest."""
+    everything: list[GradedAttempt]
+    """From the earliest to the latest, as far as is known."""
+
+
+def pinned_attempts(attempts: list[StoredAttempt], pin: ManualMark) -> list[StoredAttempt]:
+    """The attempts that the instructor allows to count, with only the files that they allow."""
+    chosen = attempts
+    if pin.attempt:
+        wanted = pin.attempt.lower()
+        chosen = [one for one in chosen if wanted in (one.attempt.id, str(one.attempt.sequence))]
+    if pin.file:
+        chosen = [one for one in chosen if pinned_files(one.attempt, pin)]
+    if (pin.attempt or pin.file) and not chosen:
+        known = [
+            f"{one.attempt.id} ({some_of([file.path for file in one.attempt.files]) or 'no code'})"
+            for one in attempts
+        ]
+        raise InputError(
+            f"{pin.place}: this student has no such attempt or file."
+            f" Their attempts are: {'; '.join(known) or 'none'}."
+        )
+    return chosen
+
+
+def pinned_files(attempt: Attempt, pin: ManualMark) -> list[CodeFile]:
+    """The files that may count. A whole path is believed before the end of one."""
+    if not pin.file:
+        return list(attempt.files)
+    wanted = pin.file.replace("\\", "/")
+    exact = [file for file in attempt.files if wanted == file.path]
+    return exact or [
+        file
+        for file in attempt.files
+        if wanted == file.upload or f"/{file.upload}/{file.path}".endswith(f"/{wanted}")
+    ]
+
+
+def files_to_test(attempt: Attempt, pin: ManualMark) -> list[CodeFile]:
+    """No file, if there are too many. Copies of one file count as one."""
+    files = pinned_files(attempt, pin)
+    return files if len({file.fingerprint for file in files}) <= MOST_FILES_TESTED else []
+
+
+def grade_attempt(
+    attempt: Attempt, timing: Timing, pin: ManualMark, results: Results
+) -> GradedAttempt:
+    files = files_to_test(attempt, pin)
+    if not files:
+        return GradedAttempt(attempt, timing, has_too_many_files=bool(attempt.files))
+    interrupted = ResultSummary(0.0, "error", "Its run was interrupted. Grade the unit again.")
+    tested = [(file, results(file.work) or interrupted) for file in files]
+    file, result = max(tested, key=lambda pair: pair[1].score)
+    unfinished = (other for _, other in tested if other.status in ("error", "review"))
+    return GradedAttempt(attempt, timing, file, result, unfinished=next(unfinished, None))
+
+
+def choose_attempt(
+    allowed: list[GradedAttempt], everything: list[GradedAttempt], best_counts: bool
+) -> Choice:
+    """The latest attempt that earns anything. Among those that nothing orders, the best."""
+    allowed = [_as_first_sent(one, everything) for one in allowed]
+    serious = [one for one in allowed if one.points or one.is_incomplete]
+    pool = serious or [one for one in allowed if one.file] or allowed
+    rivals = [one for one in pool if best_counts or not any(_is_before(one, two) for two in pool)]
+
+    def preference(one: GradedAttempt) -> tuple[object, ...]:
+        return one.net_points, one.timing.percent_off is not None, _position(one)
+
+    return Choice(max(rivals, key=preference), rivals, sorted(everything, key=_position))
+
+
+def _as_first_sent(own: GradedAttempt, everything: list[GradedAttempt]) -> GradedAttempt:
+    """The same code costs what it did when it was first sent, if it worked as well then."""
+    same = [
+        other.timing
+        for other in everything
+        if own.file
+        and own.file.fingerprint in {file.fingerprint for file in other.attempt.files}
+        and other.points >= own.points
+        and other.timing.percent_off is not None
+    ]
+    cheapest = min(same, key=lambda timing: (timing.percent_off, timing.is_late), default=None)
+    if cheapest is None or cheapest is own.timing:
+        return own
+    return replace(own, timing=replace(cheapest, last=own.timing.last))
+
+
+def _is_before(one: GradedAttempt, other: GradedAttempt) -> bool:
+    first, second = one.attempt, other.attempt
+    if first.sequence and second.sequence and first.sender.platform == second.sender.platform:
+        return first.sequence < second.sequence
+    return bool(one.timing.last and other.timing.last and one.timing.last < other.timing.last)
+
+
+def _position(one: GradedAttempt) -> tuple[int, float, str]:
+    time = one.timing.last.timestamp() if one.timing.last else 0.0
+    return one.attempt.sequence, time, one.attempt.key

@@ -1,0 +1,70 @@
+"""Find the downloads that fail almost wholly, which says more of the download than of the class."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from mjcourse.classroom.marks.unit_record import UnitRecord
+from mjcourse.classroom.records import Attempt
+from mjcourse.classroom.submissions.outline import Outline
+from mjcourse.units import Unit
+from mjcourse.units.starters import issued_starter
+
+LOW_MARK = 0.2
+"""As a share of the tests' points."""
+MOST_OF_A_CLASS = 0.8
+FEWEST_ATTEMPTS = 3
+
+
+def failed_attempts(record: UnitRecord, units: Sequence[Unit]) -> dict[str, str]:
+    """The low attempts that are in no sound download, by key, each with the likely reason."""
+    failed: dict[str, str] = {}
+    sound: set[str] = set()
+    for download in record.downloads.values():
+        attempts = [record.attempts[key].attempt for key in download.attempts]
+        low = [attempt for attempt in attempts if _is_low(attempt, record)]
+        reason = ""
+        if low and len(low) >= MOST_OF_A_CLASS * len(attempts):
+            reason = _other_unit(low, record.unit, units)
+            if not reason and len(attempts) >= FEWEST_ATTEMPTS:
+                reason = _commonest_failure(low, record)
+        if reason:
+            count = f"{len(low)} of the download's {len(attempts)} hand-ins earn little or nothing."
+            failed |= dict.fromkeys((attempt.key for attempt in low), f"{count} {reason}")
+        else:
+            sound.update(download.attempts)
+    return {key: reason for key, reason in failed.items() if key not in sound}
+
+
+def _is_low(attempt: Attempt, record: UnitRecord) -> bool:
+    assert record.state.tested_with is not None
+    results = [record.summary(file.work) for file in attempt.files]
+    if attempt.unopened or any(one is None or one.status == "error" for one in results):
+        return False  # It has a doubt of its own.
+    best = max((result.score for result in results if result), default=0.0)
+    return best <= LOW_MARK * record.state.tested_with.max_score
+
+
+def _other_unit(attempts: list[Attempt], own: str, units: Sequence[Unit]) -> str:
+    """A guess, so it only words the reason."""
+    stubs = {
+        unit: set(Outline.of(issued_starter(unit).encode()).stubs)
+        for unit in units
+        if unit.solution.is_file() or unit.starter.is_file()
+    }
+
+    def fit(unit: Unit) -> tuple[int, bool]:
+        return sum(len(stubs[unit].intersection(a.functions)) for a in attempts), unit.id == own
+
+    best = max(stubs, key=fit, default=None)
+    if best is None or best.id == own or 2 * fit(best)[0] < len(attempts) * len(stubs[best]):
+        return ""
+    return f"They have the functions of {best.label}: is --unit {best.id} meant?"
+
+
+def _commonest_failure(attempts: list[Attempt], record: UnitRecord) -> str:
+    results = (record.summary(attempt.files[0].work) for attempt in attempts if attempt.files)
+    reasons = [result.reason for result in results if result] or [a.problem for a in attempts]
+    return (
+        "It may be another unit's download, or the tests may not be those that were released."
+        f" For example: {Counter(reasons).most_common(1)[0][0]}"
+    )

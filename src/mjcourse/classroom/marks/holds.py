@@ -1,0 +1,124 @@
+"""The doubts that hold a mark, each with the line that settles it."""
+
+from mjcourse.classroom.marks.attempt_choice import Choice, GradedAttempt
+from mjcourse.classroom.marks.manual import ManualMark, ManualMarks
+from mjcourse.classroom.marks.mark import Hold
+from mjcourse.classroom.marks.roster_matching import Entrant
+from mjcourse.classroom.records import MOST_FILES_TESTED
+from mjcourse.classroom.wording import some_of
+from mjcourse.errors import did_you_mean
+
+EXTRA_CREDIT = 0.25
+"""How far above a unit's maximum `add` may take a mark, as a share of that maximum."""
+
+
+class Holds:
+    """Words the holds of one unit."""
+
+    def __init__(self, unit: str, manual: ManualMarks) -> None:
+        self._unit, self._manual = unit, manual
+
+    def of_choice(
+        self, student: str, choice: Choice, manual: ManualMark, tests_maximum: float
+    ) -> Hold | None:
+        """What is in doubt about the attempt that counts, or about one that might."""
+        counted = choice.counted
+        for rival in choice.rivals:
+            points = counted.points if rival is counted else counted.net_points
+            is_accepted = manual.attempt or (manual.file and not rival.unfinished)
+            is_doubtful = rival.has_too_many_files or (rival.is_incomplete and not is_accepted)
+            if is_doubtful and points < tests_maximum:
+                return self._incomplete(student, rival, counted)
+        if counted.timing.percent_off is None and (counted.points or any(manual.parts.values())):
+            return self._untimed(student, counted)
+        return None
+
+    def _untimed(self, student: str, counted: GradedAttempt) -> Hold:
+        evidence = f"{counted.attempt.origin} earns {counted.points:g} before any late penalty."
+        evidence += f" {counted.timing.doubt}"
+        if not counted.timing.sent_before:
+            return self._in_policy(evidence, "Set it", "due: YEAR-MM-DD 23:59")
+        return Hold(
+            evidence,
+            "Grade the latest download again with its times, from --times or a new worksheet. Or,"
+            f" to take nothing off, put this in policy.yaml under `{self._unit}:` and `extended:`",
+            f"{_quoted(student)}: {counted.timing.sent_before}",
+        )
+
+    def draft(self, student: str, counted: GradedAttempt, status: str) -> Hold:
+        evidence = f"Moodle says “{status}”. The files earn {counted.points:g}."
+        return self._in_manual(evidence, "To count them", student, attempt=counted.attempt.id)
+
+    def failed_download(self, reason: str) -> Hold:
+        return self._in_policy(
+            reason,
+            "Grade the right download with --replace, or take the unit out with --withdraw. If the"
+            " marks are right",
+            "accept_low_marks: true",
+        )
+
+    def maximum(self, student: str, score: float, maximum: float, theirs: float) -> Hold:
+        evidence = (
+            f"With the points that you add, {student} has {score:g} of {maximum:g}. So it is not"
+            " clear what the unit is out of."
+        )
+        out_of = f"{theirs:g}" if score <= theirs <= 2 * score else "POINTS"
+        return self._in_policy(evidence, "State the maximum", f"out_of: {out_of}")
+
+    def foreign_mark(self, student: str, platform: str, theirs: str, ours: str, kept: str) -> Hold:
+        return self._in_manual(
+            f"{platform} has {theirs}, which we did not upload. Here the mark comes to {ours}.",
+            f"To keep {platform}'s, give the score {kept} in manual.csv. To replace it",
+            student,
+            replaces=theirs,
+        )
+
+    def absent(self, student: str, evidence: str, cure: str) -> Hold:
+        """For a student with no attempt, who may have handed something in all the same."""
+        evidence = f"No hand-in is under this name, but {evidence}"
+        return self._in_manual(evidence, f"{cure} If they handed in nothing", student, score=0)
+
+    def stranger(self, student: Entrant, strangers: list[Entrant]) -> Hold:
+        keys = [stranger.key for stranger in strangers]
+        guess = did_you_mean(student.name, keys, 0.5) or did_you_mean(student.key, keys, 0.5)
+        if not guess:
+            return self.absent(
+                student.key,
+                f"these senders are not on the roster: {some_of(keys)}.",
+                "Say who each is under `aliases:` in policy.yaml, or write `nobody` there.",
+            )
+        likely = guess.removeprefix(" Did you mean ").removesuffix("?")
+        return Hold(
+            f"No hand-in is under this name, but {likely} is not on the roster.",
+            "If they are one person, put this under `aliases:` in policy.yaml:",
+            f"{_quoted(likely)}: {_quoted(student.key)}",
+        )
+
+    def _incomplete(self, student: str, graded: GradedAttempt, counted: GradedAttempt) -> Hold:
+        attempt = graded.attempt
+        if graded.has_too_many_files:
+            paths = [file.path for file in attempt.files]
+            evidence = f"More than {MOST_FILES_TESTED} files may be the work: {some_of(paths)}."
+            return self._in_manual(evidence, "Name the one to test", student, file=paths[-1])
+        if graded.unfinished:
+            evidence = f"The code needs a module that is not here. {graded.unfinished.reason}"
+            cure = "Install it, and grade again with --retry."
+        else:
+            evidence = f"Part of {attempt.origin} could not be opened. {attempt.unopened}"
+            cure = "Put what it holds in its place, under the same start of name, and grade again."
+        cure += f" Or, to count the {counted.points:g} points that the tests could show"
+        return self._in_manual(evidence, cure, student, attempt=counted.attempt.id)
+
+    def _in_manual(self, evidence: str, cure: str, student: str, **cells: str | float) -> Hold:
+        line = self._manual.row_for(student, self._unit, **cells)
+        where = (
+            "give manual.csv these headings and this row" if "\n" in line else "add to manual.csv"
+        )
+        return Hold(evidence, f"{cure}, {where}:", line)
+
+    def _in_policy(self, evidence: str, cure: str, line: str) -> Hold:
+        return Hold(evidence, f"{cure}, in policy.yaml under `units:` and `{self._unit}:`", line)
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"

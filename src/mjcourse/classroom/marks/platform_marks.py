@@ -1,0 +1,185 @@
+"""The unit's column in Canvas or Moodle, and which of the marks in it are not ours."""
+
+import re
+from dataclasses import dataclass, field
+
+from mjcourse.classroom.gradebook.state import Written, cell_key
+from mjcourse.classroom.marks.roster_matching import RosterMatching
+from mjcourse.classroom.marks.unit_record import UnitRecord
+from mjcourse.classroom.rosters.exports import (
+    MOODLE_COLUMN,
+    CanvasExport,
+    PlatformCell,
+    cell_number,
+    platform_cells,
+)
+from mjcourse.classroom.rosters.people import folded, squashed
+from mjcourse.classroom.sheets import Sheet
+from mjcourse.errors import InputError
+from mjcourse.units import Unit
+
+_HARMLESS_WORDS = {"project", "lesson", "exercise", "code", "the", "a"}
+_NUMBERED = re.compile(
+    r"\bp(?:roject)? ?#?(?P<project>\d{1,2})(?!\.?\d)"
+    r"|(?:\bl|(?<![\d.]))(?P<level>\d{1,2})[._](?P<lesson>\d{1,2})(?!\.?\d)"
+)
+
+
+@dataclass(frozen=True)
+class PlatformColumn:
+    platform: str
+    """Canvas or Moodle."""
+    heading: str
+    sheet: Sheet
+    cells: dict[str, PlatformCell]
+    """By the student's key."""
+    accounts: dict[str, str]
+    written: Written = field(repr=False)
+
+    def maximum(self, student: str) -> float:
+        """0 for extra credit, which takes the points as they are."""
+        return cell_number(self.cells[student].maximum) or 0.0
+
+    def scaled(self, student: str, score: float, out_of: float) -> float:
+        maximum = self.maximum(student)
+        points = round(score * maximum / out_of if maximum and out_of else score, 2)
+        return min(points, maximum) if self.platform == "Moodle" else points
+
+    def is_same(self, student: str, mark: str) -> bool:
+        """Whether the platform shows this mark, to as many decimals as it shows."""
+        cell = self.cells[student]
+        ours, theirs = cell_number(mark), cell_number(cell.mark)
+        if ours is None or theirs is None:
+            return mark.upper() == cell.mark.upper()
+        decimals = len(re.sub(r"^[^.,]*.?", "", cell.maximum)) if self.platform == "Moodle" else 2
+        return abs(ours - theirs) <= 0.501 * 10 ** -min(decimals, 2)
+
+    def foreign_mark(self, student: str) -> str:
+        """The student's mark there, unless it is blank or one of our uploads has held it."""
+        if student not in self.cells or self.cells[student].mark == "-":
+            return ""
+        ours = self.written.cells.get(cell_key(self.heading, self.accounts[student]), [])
+        return "" if any(self.is_same(student, mark) for mark in ours) else self.cells[student].mark
+
+
+def find_column(
+    record: UnitRecord, matching: RosterMatching, unit: Unit | None, wanted: str
+) -> PlatformColumn | None:
+    """None if the class is on neither platform. InputError if the column is not certain."""
+    roster = matching.roster
+    platforms = {one.attempt.sender.platform for one in record.attempts.values()}
+    if matching.is_anonymous:
+        raise InputError(
+            "Canvas imports no marks while an assignment is anonymous. Enter them in SpeedGrader;"
+            " or end the anonymity, and grade a new download with a new export as --roster."
+        )
+    if roster is None or roster.sheet is None:
+        if "canvas" in platforms:
+            raise InputError("Export Canvas's gradebook, and give it as this unit's --roster.")
+        if "moodle" in platforms:
+            raise InputError(
+                "Download the assignment's grading worksheet, and give it as --roster."
+            )
+        return None
+    sheet = roster.sheet
+    if export := CanvasExport.of(sheet):
+        platform, heading = "Canvas", _canvas_heading(export, record.unit, unit, wanted)
+    else:
+        platform, heading = "Moodle", MOODLE_COLUMN
+        _require_own_worksheet(matching, sheet)
+    by_account = platform_cells(sheet)[heading]
+    accounts = {student.key: student.account for student in roster.students}
+    cells = {key: by_account[account] for key, account in accounts.items()}
+    for maximum in {cell.maximum for cell in cells.values()}:
+        if cell_number(maximum) is None:
+            raise InputError(
+                f"{sheet.name} gives no maximum for {heading}. Set the assignment to be marked in"
+                " points, and use a new file as it was downloaded."
+            )
+    return PlatformColumn(platform, heading, sheet, cells, accounts, record.written)
+
+
+def is_own_worksheet(matching: RosterMatching) -> bool:
+    """Moodle numbers the participants afresh for each assignment."""
+    moodle = [
+        (entrant, one.attempt.sender)
+        for entrant in matching.entrants.values()
+        for one in entrant.attempts
+        if one.attempt.sender.platform == "moodle"
+    ]
+    return not moodle or any(
+        entrant.student
+        and (
+            entrant.student.account == sender.account
+            or squashed(sender.name) == squashed(entrant.team)
+        )
+        for entrant, sender in moodle
+    )
+
+
+def _require_own_worksheet(matching: RosterMatching, sheet: Sheet) -> None:
+    if not is_own_worksheet(matching):
+        raise InputError(
+            f"{sheet.name} is the worksheet of another assignment: its participants' numbers are"
+            " not those in the download. Give this assignment's own as --roster."
+        )
+
+
+def _canvas_heading(export: CanvasExport, unit_id: str, unit: Unit | None, wanted: str) -> str:
+    titles = export.assignments
+    if not titles:
+        raise InputError(
+            f"{export.sheet.name} has no assignment. Publish one in Canvas, and export again."
+        )
+    if wanted:
+        found = [
+            heading
+            for heading, title in titles.items()
+            if folded(wanted) in (folded(heading), folded(title)) or heading.endswith(f"({wanted})")
+        ]
+    else:
+        found = _certain_column(unit, titles) if unit else []
+    if len(found) == 1:
+        return found[0]
+    raise InputError(
+        f"It is not certain which column of {export.sheet.name} is {wanted or unit_id}. Name it as"
+        f" `canvas_column:` under {unit_id} in policy.yaml, or export again if it is not among"
+        f" these: {'; '.join(titles)}."
+    )
+
+
+def _certain_column(unit: Unit, titles: dict[str, str]) -> list[str]:
+    """The only column that speaks of the unit, if its title speaks of nothing else."""
+    topic = unit.folder.name.split("_", 1 if unit.kind == "project" else 2)[-1]
+    own_words = _words(f"{unit.title} {topic}") | _HARMLESS_WORDS
+
+    def speaks_of_it(title: str) -> bool:
+        ids = _unit_ids(title)
+        return (
+            unit.id in ids
+            if ids
+            else _words(topic) <= _words(title) or (_words(unit.title) <= _words(title))
+        )
+
+    found = [heading for heading, title in titles.items() if speaks_of_it(title)]
+    if len(found) != 1:
+        return []
+    title = titles[found[0]]
+    is_certain = (
+        _unit_ids(title) <= {unit.id} and _words(_NUMBERED.sub("", folded(title))) <= own_words
+    )
+    return found if is_certain else []
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", folded(text)))
+
+
+def _unit_ids(title: str) -> set[str]:
+    """The units that a title such as "Project 1" or "Lesson 1.3" speaks of."""
+    return {
+        f"p{int(match['project']):02d}"
+        if match["project"]
+        else f"{match['level']}.{match['lesson']}"
+        for match in _NUMBERED.finditer(folded(title))
+    }

@@ -1,0 +1,86 @@
+"""All that the gradebook holds for one unit, loaded once for marking."""
+
+import contextlib
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cached_property
+
+from mjcourse.classroom.dates import parse_stated_time
+from mjcourse.classroom.gradebook import Gradebook
+from mjcourse.classroom.gradebook.state import (
+    Download,
+    RosterFile,
+    StoredAttempt,
+    TimesFile,
+    UnitState,
+    Written,
+)
+from mjcourse.classroom.rosters import Roster, parse_roster
+from mjcourse.classroom.rosters.identities import link_students
+from mjcourse.classroom.rosters.worksheet_status import SubmissionStatus, submission_statuses
+from mjcourse.classroom.workers.results import GradeResult, ResultSummary
+from mjcourse.errors import InputError
+
+
+class UnitRecord:
+    def __init__(self, book: Gradebook, unit: str) -> None:
+        self.unit = unit
+        self.book = book
+        self.state = book.get(UnitState, unit)
+        self.written = book.get(Written, unit)
+        self.downloads = book.all(Download, unit)
+        self.times = book.all(TimesFile, unit)
+        self.roster_files = book.all(RosterFile, unit)
+        keys = {key for download in self.downloads.values() for key in download.attempts}
+        self.attempts = {k: one for k, one in book.all(StoredAttempt, unit).items() if k in keys}
+        self.rosters = {k: parse_roster(f.text, f.name) for k, f in self.roster_files.items()}
+        self._summaries: dict[str, ResultSummary | None] = {}
+
+    @cached_property
+    def statuses(self) -> dict[str, dict[str, SubmissionStatus]]:
+        """Of each Moodle worksheet, by its key and then by participant id."""
+        return {
+            key: submission_statuses(roster.sheet)
+            for key, roster in self.rosters.items()
+            if roster.kind == "moodle" and roster.sheet
+        }
+
+    @cached_property
+    def roster_key(self) -> str:
+        """The roster given last; or a worksheet of the same assignment whose dates are later."""
+        last = self.state.roster
+        same = [k for k, rows in self.statuses.items() if rows.keys() & self.statuses.get(last, {})]
+        return (
+            max(same, key=lambda key: (self._latest_date(key), key == last)) if same[1:] else last
+        )
+
+    def summary(self, work: str) -> ResultSummary | None:
+        if work not in self._summaries:
+            key = self.state.tested_with
+            self._summaries[work] = self.book.summary(work, key.tests, key.seed) if key else None
+        return self._summaries[work]
+
+    def result(self, work: str) -> GradeResult:
+        key = self.state.tested_with
+        return self.book.result(work, key.tests, key.seed) if key else GradeResult()
+
+    def _latest_date(self, key: str) -> datetime:
+        dates = [datetime.min]
+        for status in self.statuses[key].values():
+            for text in filter(None, (status.submitted, status.graded)):
+                with contextlib.suppress(InputError):
+                    dates.append(parse_stated_time(text).replace(tzinfo=None))
+        return max(dates)
+
+
+def rosters_in_force(records: Sequence[UnitRecord]) -> tuple[dict[str, Roster], list[str]]:
+    """Each unit's roster, and remarks. A unit without one borrows the nearest unit's names."""
+    own = {one.unit: one.rosters[one.roster_key] for one in records if one.roster_key}
+    rosters, remarks = link_students(own)
+    units = [record.unit for record in records]
+    lenders = {unit: roster for unit, roster in rosters.items() if not roster.is_blind}
+    for index, unit in enumerate(units):
+        nearest = [other for other in units[index::-1] + units[index:] if other in lenders]
+        if unit not in rosters and nearest:
+            rosters[unit] = lenders[nearest[0]].without_assignment()
+    return rosters, remarks
