@@ -42,6 +42,13 @@ def test_the_demo_needs_no_checkout(installed_mjc, tmp_path):
     assert (tmp_path / "_build" / "demo.html").is_file()
 
 
+def test_every_module_is_in_the_wheel(environment, repository):
+    """The build leaves out what .gitignore matches, and so would a clone."""
+    source = repository.root / "src"
+    modules = [path.relative_to(source) for path in source.rglob("*.py")]
+    assert [path for path in modules if not Path(environment["purelib"], path).is_file()] == []
+
+
 def test_the_presets_travel_in_the_wheel(installed_mjc):
     assert "MF 6.1" in installed_mjc("tyre", "synthetic_car").stdout
 

@@ -84,6 +84,30 @@ def test_a_constant_that_changes_later_is_tried_both_ways(fall, submit, first, l
     assert note in run.notes[0] and "G (" in run.notes[0] if note else run.notes == []
 
 
+WRONG = "def fall_distance(t):\n    return t\n"
+STUB = "def fall_distance(t):\n    raise NotImplementedError\n"
+
+
+@pytest.mark.parametrize(
+    ("blocks", "note"),
+    [
+        ([RIGHT, WRONG], "earlier definitions"),
+        ([WRONG, RIGHT, WRONG], "earlier definitions"),
+        ([RIGHT, WRONG, WRONG, WRONG, STUB], "earlier definitions"),
+        ([RIGHT, "fall_distance = fall_distance(1.0)\n"], "earlier definitions"),
+        ([RIGHT, "G = 1.62\n", WRONG], "earlier definitions"),
+        ([WRONG, RIGHT, "G = 1.62\n"], "earlier values"),
+        ([WRONG, RIGHT], None),
+        ([STUB, WRONG], None),
+        ([WRONG, WRONG], "last definitions"),
+    ],
+)
+def test_a_function_that_is_replaced_later_is_tried_both_ways(fall, submit, blocks, note):
+    run = submit(fall, "".join(blocks))
+    assert bool(run.failures) == (RIGHT not in blocks)
+    assert note in run.notes[-1] if note else run.notes == []
+
+
 def test_a_cell_that_writes_a_module_is_run_and_can_be_imported(fall):
     cells = [f"%%writefile physics.py\n{RIGHT.replace('fall_distance', 'far')}", "import physics"]
     run = check(fall, notebook(fall, *cells, "  def fall_distance(t): return physics.far(t)"))

@@ -250,7 +250,7 @@ def test_project_1_from_the_first_click_to_its_mark(page, site, project, mjc, tm
     assert reader.submit(wrong) == "5 passed, 1 failed: 8 of 10 points."
     results = reader.part("results")
     assert f"Hint: {failure.hint}" in results.inner_text()
-    assert "\n".join(failure.details()) in results.inner_text()
+    assert failure.message in results.inner_text()
     assert results.get_by_role("img", name="Your theta (rad)").is_visible()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 

@@ -24,8 +24,8 @@ _POLL_INTERVAL_S = 0.25
 def check(unit: Unit, settings: Settings, *plugins: object) -> Run:
     """Run every test of the unit, with pytest, on the code that the settings choose.
 
-    Code that changes a variable after defining its functions may be experimenting, or correcting
-    itself. If it fails, it is also tested with the earlier values, and the better run counts.
+    Code that changes a variable or a function further down may be experimenting, or correcting
+    itself. If it fails, it is also tested without those changes, and the best run counts.
     """
     if not unit.tests:
         raise InputError(f"{unit.folder} has no tests. Restore its test_*.py.")
@@ -34,11 +34,11 @@ def check(unit: Unit, settings: Settings, *plugins: object) -> Run:
         read_symptoms(unit)  # Refuse a damaged file here, where the refusal is heard.
 
     run = _run_tests(unit, settings, plugins)
-    if run.failures and run.load.rebound and settings.load_plan is None:
-        plan = replace(run.load.plan, first_values=True)
-        other = _run_tests(unit, replace(settings, load_plan=plan), plugins)
-        if other.points > run.points:
-            run = replace(other, load=replace(run.load, plan=plan))
+    for plan in run.load.other_plans() if settings.load_plan is None else []:
+        if run.failures:
+            other = _run_tests(unit, replace(settings, load_plan=plan), plugins)
+            if other.points > run.points:
+                run = replace(other, load=replace(run.load, plan=plan))
     record_run(unit, run, settings)
     return run
 

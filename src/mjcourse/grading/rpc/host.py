@@ -105,7 +105,12 @@ class Host:
         vars(self._module).update(__file__=path, __builtins__=builtins)
         sys.modules[self._module.__name__] = self._module  # Dataclasses look their module up.
         loader.run(own_cells, vars(self._module))
-        return {"value": None, "skipped": loader.notes(), "rebound": loader.rebound[:_MOST_NOTES]}
+        return {
+            "value": None,
+            "skipped": loader.notes(),
+            "rebound": loader.rebound[:_MOST_NOTES],
+            "redefined": loader.redefined[-_MOST_NOTES:],
+        }
 
     def _call(self, request: Message) -> Message:
         function = self._find(request["handle"], request["name"])

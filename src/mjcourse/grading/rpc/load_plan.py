@@ -1,7 +1,10 @@
 """How a file is to be loaded, and what happened when it was."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
+
+_EVERY_DEFINITION = 10**6
 
 
 @dataclass(frozen=True)
@@ -10,6 +13,8 @@ class LoadPlan:
     """The statements that hung or crashed in an earlier load, each with the reason."""
     first_values: bool = False
     """Whether to undo changes to the variables of functions that were already defined."""
+    undone_definitions: int = 0
+    """How many of the last redefinitions of functions to undo."""
 
 
 @dataclass(frozen=True)
@@ -21,15 +26,30 @@ class LoadReport:
     """A note for each top-level statement that was skipped."""
     rebound: list[str] = field(default_factory=list)
     """Each variable that was changed after a function that reads it was defined, and where."""
+    redefined: list[str] = field(default_factory=list)
+    """Each function that was replaced after it was written, and where."""
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "LoadReport":
-        return cls(LoadPlan(**fields["plan"]), fields["skipped"], fields["rebound"])
+        lists = {name: value for name, value in fields.items() if name != "plan"}
+        return cls(LoadPlan(**fields["plan"]), **lists)
+
+    def other_plans(self) -> list[LoadPlan]:
+        """The other ways to read the file: without its late changes, the fewest first."""
+        counts = [0, 1, 2, _EVERY_DEFINITION][: len(self.redefined) + 1]
+        ways = product(counts, [False, True][: bool(self.rebound) + 1])
+        return [replace(self.plan, undone_definitions=n, first_values=v) for n, v in ways][1:]
 
     def notes(self, has_failures: bool) -> list[str]:
-        changes = f"These change after your functions are defined: {', '.join(self.rebound)}."
-        if self.plan.first_values:
-            return [*self.skipped, f"{changes} The tests used the earlier values."]
-        if self.rebound and has_failures:
-            return [*self.skipped, f"{changes} The tests used the last values."]
-        return self.skipped
+        notes, undone = list(self.skipped), self.plan.undone_definitions
+        if self.plan.first_values or (self.rebound and has_failures):
+            notes.append(
+                f"These change after your functions are defined: {', '.join(self.rebound)}."
+                f" The tests used the {'earlier' if self.plan.first_values else 'last'} values."
+            )
+        if undone or (self.redefined and has_failures):
+            notes.append(
+                f"These replace a function above: {', '.join(self.redefined[-undone:])}."
+                f" The tests used the {'earlier' if undone else 'last'} definitions."
+            )
+        return notes

@@ -4,14 +4,13 @@ import __future__
 
 import ast
 import contextlib
-import dis
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from mjcourse.files import read_text
@@ -20,6 +19,7 @@ from mjcourse.grading.failures import FaultKind
 from mjcourse.grading.rpc.cells import Cell, Listing
 from mjcourse.grading.rpc.guard import Refused
 from mjcourse.grading.rpc.load_plan import LoadPlan
+from mjcourse.grading.rpc.rebinding import Rebindings
 from mjcourse.grading.rpc.statements import ANY_NAME, Statement, split_statements
 
 _MOST_NOTES = 5
@@ -62,25 +62,23 @@ class Loader:
         self._notes: list[str] = []
         self._unnoted = 0
         self.rebound: list[str] = []
+        self.redefined: list[str] = []
 
     def run(self, cells: list[Cell], namespace: dict[str, Any]) -> None:
         """Run the cells in order, in the namespace of one module."""
-        flags, first_values = 0, {}
+        flags, changes = 0, Rebindings(namespace)
         for cell in cells:
             cell.register_lines()
             if cell.module:
                 place = self._listing.place(cell.filename, 1)
                 self._notes.append(f"{place}: the code under %%writefile was run as a cell.")
             for number, statement in enumerate(split_statements(cell)):
-                changing = _read_by_functions(statement.names, namespace)
+                before = changes.values_at_risk(statement.names)
                 flags |= self._run_or_skip(cell, number, statement, namespace, flags)
-                for name, value in changing.items():
-                    if name not in first_values and namespace.get(name) is not value:
-                        first_values[name] = value
-                        place = self._listing.place(cell.filename, statement.line)
-                        self.rebound.append(f"{name[:50]} ({place})")
-        if self._plan.first_values:
-            namespace.update(first_values)
+                changes.record(before, self._listing.place(cell.filename, statement.line))
+        changes.undo(self._plan)
+        self.rebound += changes.variables
+        self.redefined += changes.functions
 
     def load_helpers_from(self, folder: Path, builtins: dict[str, Any]) -> None:
         """Let the code import the modules in this folder, which load by the same rules."""
@@ -200,26 +198,3 @@ def _brief(error: BaseException) -> str:
         return str(error).partition("\n")[0]
     message = error.msg if isinstance(error, SyntaxError) else str(error).partition("\n")[0]
     return f"{type(error).__name__}: {message}".rstrip(": ")
-
-
-def _read_by_functions(names: frozenset[str], namespace: dict[str, Any]) -> dict[str, Any]:
-    """Those of the names that are variables, and that a function defined so far reads."""
-    variables = {name for name in names if name in namespace and not callable(namespace[name])}
-    if not variables:
-        return {}
-    classes = [vars(value) for value in namespace.values() if isinstance(value, type)]
-    read = {
-        name
-        for holder in (namespace, *classes)
-        for value in list(holder.values())
-        if isinstance(value, FunctionType) and value.__globals__ is namespace
-        for name in _globals_in(value.__code__)
-    }
-    return {name: namespace[name] for name in sorted(variables & read)}
-
-
-def _globals_in(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _globals_in(constant)

@@ -123,7 +123,8 @@ class Connection:
             try:
                 reply = self._load_without_fatal_statements()
                 self._loaded = True
-                report = LoadReport(self._plan, reply.get("skipped", []), reply.get("rebound", []))
+                lists = (reply.get(key, []) for key in ("skipped", "rebound", "redefined"))
+                report = LoadReport(self._plan, *lists)
                 self.first_load = self.first_load or report
             except Fault as fault:
                 # It would only fail, or hang, in the same way again.

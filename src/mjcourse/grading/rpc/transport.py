@@ -179,7 +179,7 @@ def _checked(reply: Any) -> Message:
     if not isinstance(reply, dict):
         raise ValueError
     texts = [reply.get(key, "") for key in ("fault", "spent", "stuck", "returned_at", "running")]
-    for notes in (reply.get(key, []) for key in ("notes", "skipped", "rebound")):
+    for notes in (reply.get(key, []) for key in ("notes", "skipped", "rebound", "redefined")):
         if not isinstance(notes, list) or len(notes) > _MOST_NOTES:
             raise ValueError
         texts += notes

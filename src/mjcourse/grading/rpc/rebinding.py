@@ -1,0 +1,70 @@
+"""Notice what later statements change: a function, or a variable that a function reads."""
+
+import dis
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+from mjcourse.grading.rpc.load_plan import LoadPlan
+
+
+class Rebindings:
+    """The earlier values of one module's names, so that a plan can put them back."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self._namespace = namespace
+        self._first_values: dict[str, Any] = {}
+        self._replaced: list[tuple[str, Any]] = []
+        self.variables: list[str] = []
+        self.functions: list[str] = []
+        """Each name, and where it changed."""
+
+    def values_at_risk(self, names: frozenset[str]) -> dict[str, Any]:
+        """Before a statement that sets these names: the values whose change would matter."""
+        values = {name: self._namespace[name] for name in sorted(names & self._namespace.keys())}
+        read = self._names_read() if values else set()
+        return {
+            name: value
+            for name, value in values.items()
+            if (self._is_written(value) if callable(value) else name in read)
+        }
+
+    def record(self, before: dict[str, Any], place: str) -> None:
+        """After that statement."""
+        for name, value in before.items():
+            if self._namespace.get(name) is value:
+                continue
+            if callable(value):
+                self._replaced.append((name, value))
+                self.functions.append(f"{name[:50]} ({place})")
+            elif name not in self._first_values:
+                self._first_values[name] = value
+                self.variables.append(f"{name[:50]} ({place})")
+
+    def undo(self, plan: LoadPlan) -> None:
+        self._namespace.update(self._first_values if plan.first_values else {})
+        self._namespace.update(self._replaced[::-1][: plan.undone_definitions])
+
+    def _is_own(self, value: object) -> bool:
+        return isinstance(value, FunctionType) and value.__globals__ is self._namespace
+
+    def _is_written(self, value: Any) -> bool:
+        """A stub only raises."""
+        steps = dis.get_instructions(value) if self._is_own(value) else ()
+        return any(step.opname.startswith("RETURN") for step in steps)
+
+    def _names_read(self) -> set[str]:
+        classes = [vars(value) for value in self._namespace.values() if isinstance(value, type)]
+        return {
+            name
+            for holder in (self._namespace, *classes)
+            for function in filter(self._is_own, list(holder.values()))
+            for name in _globals_in(function.__code__)
+        }
+
+
+def _globals_in(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _globals_in(constant)
