@@ -89,7 +89,8 @@ class Marking:
         for name, text in texts.items():
             paths[name].write_bytes(text if isinstance(text, bytes) else text.encode())
         tables = map(paths.get, ("roster", "times", "teams"))
-        inputs = Inputs(files and self.download(files), *tables, replace)
+        download = self.download(files) if isinstance(files, dict) else files
+        inputs = Inputs(download, *tables, replace)
         with open_term(self.out, [unit]) as term, contextlib.closing(StatedPoints(1)) as pool:
             self.report = term.grade(inputs, Options(), pool)
         self.export = self.report.exports[unit]

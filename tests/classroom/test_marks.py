@@ -189,7 +189,9 @@ def test_a_released_term_opens_whole_and_each_changed_mark_is_listed(
 
     # The platform now shows what the released commit uploaded, which is ours to replace.
     released = Path(__file__).with_name("released_terms") / term / "0.1" / f"{term}.csv"
-    assert grade("--unit", "0.1", "--out", "out", "--roster", released)["changes"] == []
+    shutil.copytree(released.parents[1], "again")
+    again = grade("--unit", "0.1", "--out", "again", "--roster", released)
+    assert again["changes"] == first["changes"]
 
 
 def test_units_whose_students_differ_are_pointed_out_and_one_can_be_withdrawn(mark, mjc, rows):

@@ -2,12 +2,16 @@
 
 import csv
 import io
+import os
+import shutil
 import time
 import zipfile
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+
+from mjcourse.errors import InputError
 
 IDENTITY = "Student,ID,SIS User ID,SIS Login ID,Section"
 DUE = "time_zone: UTC\nlate: {percent_per_day: 10}\nunits:\n  0.1:\n    due: 2021-12-01 23:59\n"
@@ -123,6 +127,120 @@ def test_our_own_mark_is_replaced_and_anyone_elses_is_held(mark, rows):
     mark.settle("bo")
     assert uploaded(rows) == {"ann": "16", "bo": "16"}
     assert mark(roster=export("16.00", "17.00", "15.00"))["bo"] == (None, "review")
+
+
+def test_a_waived_penalty_is_not_taken_for_a_mark_that_we_once_wrote(mark, rows):
+    times = "student,time\nann,2021-12-02 10:00\nbo,2021-12-02 10:00\n"
+    mark(canvas(ann=10, bo=10, cy=5), roster=export("", "", ""), times=times)  # No policy yet.
+    mark(policy=DUE)
+    assert mark(roster=export("20", "18", "10"))["ann"] == (None, "review")
+    assert uploaded(rows) == {"bo": "18", "cy": "10"}
+
+
+def test_a_mark_is_not_ours_if_our_file_was_never_imported(mark):
+    mark(canvas(ann=10, bo=5), roster=export("", ""))
+    manual = "student,unit,add\nann,0.1,-1"
+    assert mark(roster=export("20", ""), manual=manual)["ann"] == (None, "review")
+
+
+@pytest.mark.parametrize(("count", "status"), [(4, "review"), (5, "manual")])
+def test_an_export_that_shows_an_earlier_upload_is_believed_with_enough_evidence(
+    mark, count, status
+):
+    everyone = dict.fromkeys(["ann", "bo", "cy", "di", "ed"], 5)
+    mark(canvas(**everyone), roster=export(*[""] * 5))
+    mark(manual="student,unit,add\n" + "".join(f"{who},0.1,1\n" for who in [*everyone][:count]))
+    assert mark(roster=export(*["10"] * 5))["ann"][1] == status
+
+
+def test_moodles_comment_tells_which_upload_it_has(mark, rows):
+    moodle = Moodle(1)
+    mark(moodle.files(5), roster=moodle.worksheet())
+    moodle.upload(rows)
+    mark(manual="student,unit,add\nAnn Lee,0.1,2")
+    assert mark(roster=moodle.worksheet()) == {"Ann Lee": (7, "manual")}
+    assert moodle.upload(rows) == ["70.00"]
+    moodle.set("Participant 31", "50.00", moodle[1]["Feedback comments"])
+    assert mark(roster=moodle.worksheet()) == {"Ann Lee": (None, "review")}
+
+
+def test_a_submission_that_only_the_worksheet_has_is_held(mark):
+    moodle = Moodle(2)
+    mark(moodle.files(5, 6), roster=moodle.worksheet(), policy=DUE)
+    moodle[1]["Last modified (submission)"] = "Friday, 3 December 2021, 10:00 AM"
+    assert list(mark(roster=moodle.worksheet()).values()) == [(None, "review"), (6, "graded")]
+    assert mark(moodle.files(10, 6), roster=moodle.worksheet())["Ann Lee"] == (8, "late")
+
+
+def test_a_zip_gets_no_time_from_after_it_was_saved(mark):
+    moodle = Moodle(2)
+    moodle[1]["Last modified (submission)"] = "Monday, 6 December 2021, 10:00 AM"
+    archive = Path(shutil.make_archive("old", "zip", mark.download(moodle.files(5, 6))))
+    os.utime(archive, (0, datetime(2021, 12, 2, tzinfo=UTC).timestamp()))
+    marks = mark(archive, roster=moodle.worksheet(), policy=DUE)
+    assert list(marks.values()) == [(None, "review"), (6, "graded")]
+    assert "in no download" in mark.marks["Ann Lee"].reason
+
+
+def test_an_accepted_draft_does_not_hide_what_comes_after_it(mark):
+    moodle = Moodle(1)
+    moodle[1]["Status"] = "Draft (not submitted)"
+    mark(moodle.files(5), roster=moodle.worksheet(), policy=DUE)
+    assert mark.settle("Ann Lee") == {"Ann Lee": (5, "graded")}
+    moodle = Moodle(1)
+    moodle[1]["Last modified (submission)"] = "Thursday, 2 December 2021, 10:00 AM"
+    assert mark(moodle.files(10), roster=moodle.worksheet()) == {"Ann Lee": (9, "late")}
+
+
+@pytest.mark.parametrize("points", [4, 10])
+def test_an_archive_that_the_instructor_unpacks_keeps_its_time(mark, points):
+    moodle = Moodle(1)
+    mark({"Ann Lee_31_assignsubmission_file/a.rar": "Rar!"}, roster=moodle.worksheet(), policy=DUE)
+    assert mark(moodle.files(points), roster=moodle.worksheet()) == {"Ann Lee": (None, "review")}
+    assert mark.settle("Ann Lee") == {"Ann Lee": (points, "graded")}
+
+
+def test_students_who_leave_or_change_their_name_are_no_strangers(mark, rows):
+    moodle = Moodle(4)
+    moodle[4].update({"Status": "No submission", "Last modified (submission)": "-"})
+    mark(moodle.files(5, 6, 7), roster=moodle.worksheet(), policy=DUE)
+    del moodle.rows["Participant 32"]
+    moodle[3]["Full name"] = "Cy Oak"
+    assert mark(roster=moodle.worksheet()) == {
+        "Ann Lee": (5, "graded"),
+        "Bo Kim": (6, "graded"),
+        "Cy Oak": (7, "graded"),
+        "Di Ng": (0, "missing"),
+    }
+    assert moodle.upload(rows) == ["50.00", "70.00", "0.00"]
+
+
+def test_replace_keeps_the_times_of_the_attempts_that_stay(mark):
+    moodle = Moodle(2)
+    mark(moodle.files(5, 6), roster=moodle.worksheet(), policy=DUE)
+    moodle[1]["Last modified (submission)"] = "Friday, 3 December 2021, 10:00 AM"
+    flat = {name.replace("/", "_"): points for name, points in moodle.files(5, 6).items()}
+    assert mark(flat, roster=moodle.worksheet(), replace=True)["Ann Lee"] == (5, "graded")
+    assert len(mark.sheet.choices["Ann Lee"].everything) == 1
+
+
+def test_another_assignments_worksheet_is_refused_beside_the_right_one(mark):
+    moodle = Moodle(2)
+    mark(moodle.files(5, 6), roster=moodle.worksheet())
+    other = Moodle(2, group=lambda number: "Team A").worksheet().replace("nt 3", "nt 7")
+    with pytest.raises(InputError, match="another assignment"):
+        mark(roster=other)
+    assert list(mark().values()) == [(5, "graded"), (6, "graded")]
+
+
+def test_older_moodle_names_a_groups_work_after_each_member(mark, rows):
+    moodle = Moodle(3, group=lambda number: "Team A" if number <= 2 else "Team B")
+    files = zip(("Team A-", "Team A-", "Team B-"), moodle.files(9, 9, 4).items(), strict=True)
+    policy = "units:\n  0.1: {parts: {report: 10}}"
+    manual = "student,unit,report\nTeam A,0.1,8\nBo Kim,0.1,2\nTeam B,0.1,6"
+    files = {team + name: points for team, (name, points) in files}
+    mark(files, roster=moodle.worksheet(), policy=policy, manual=manual)
+    assert moodle.upload(rows) == ["85.00", "55.00", "50.00"]
 
 
 @pytest.mark.parametrize(

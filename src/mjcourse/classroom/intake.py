@@ -3,7 +3,7 @@
 import codecs
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mjcourse.classroom.gradebook import Gradebook
@@ -55,10 +55,10 @@ def take_in(book: Gradebook, unit: Unit, inputs: Inputs) -> None:
         if inputs.teams:
             state.teams = parse_teams(_table_text(inputs.teams), shown(inputs.teams))
         if inputs.download:
+            key, unmatched = _store_download(book, unit, inputs.download, sources)
             if inputs.replace:
-                book.delete(Download, unit.id)
+                _forget_other_attempts(book, unit, key)
                 state.unmatched = {}
-            unmatched = _store_download(book, unit, inputs.download, sources)
             state.unmatched[str(inputs.download.resolve())] = unmatched
         elif not book.all(Download, unit.id):
             raise InputError(
@@ -71,13 +71,16 @@ def _store_roster(book: Gradebook, unit: Unit, path: Path) -> str:
     text, name = _table_text(path), shown(path)
     require_headings(text, name)
     parse_roster(text, name)
-    book.put(RosterFile(name, text, time.time()), unit.id, key_of(text))
+    earlier = book.find(RosterFile, unit.id, key_of(text))
+    read_at = earlier.read_at if earlier else time.time()
+    book.put(RosterFile(name, text, read_at), unit.id, key_of(text))
     return key_of(text)
 
 
 def _store_download(
     book: Gradebook, unit: Unit, path: Path, sources: Sequence[str]
-) -> list[UnmatchedFile]:
+) -> tuple[str, list[UnmatchedFile]]:
+    """Returns the download's key, and the files that are nobody's."""
     now, unmatched, keys = time.time(), [], []
     for item in collect(path, unit):
         if isinstance(item, UnmatchedFile):
@@ -87,10 +90,22 @@ def _store_download(
     key = key_of(sorted(keys))
     earlier = book.find(Download, unit.id, key)
     given_with = sorted({*sources, *(earlier.given_with if earlier else [])})
-    book.put(Download(sorted(keys), now, given_with), unit.id, key)
+    saved_at = path.stat().st_mtime if path.is_file() else 0.0
+    if earlier:  # The same work in a later zip, or in a folder, may have been sent again.
+        saved_at = saved_at and earlier.saved_at and max(saved_at, earlier.saved_at)
+    book.put(Download(sorted(keys), now, given_with, saved_at), unit.id, key)
     with book.editing(TermState) as term:
         term.download_paths = sorted({*term.download_paths, str(path.resolve())})
-    return unmatched
+    return key, unmatched
+
+
+def _forget_other_attempts(book: Gradebook, unit: Unit, kept: str) -> None:
+    """An attempt that is in the kept download too keeps the times that it was given before."""
+    downloads = book.all(Download, unit.id)
+    book.delete(Download, unit.id)
+    for key, download in downloads.items():
+        if shared := sorted({*download.attempts} & {*downloads[kept].attempts}):
+            book.put(replace(download, attempts=shared), unit.id, key)
 
 
 def _store_attempt(book: Gradebook, unit: Unit, submission: Submission, now: float) -> str:

@@ -97,7 +97,8 @@ class Attempt:
     @cached_property
     def key(self) -> str:
         """The same for the same attempt in any download."""
-        facts = json.dumps(replace(self, origin=""), default=vars)
+        files = tuple(replace(file, upload="") for file in self.files)
+        facts = json.dumps(replace(self, origin="", files=files), default=vars)
         return hashlib.sha256(facts.encode()).hexdigest()
 
     @property

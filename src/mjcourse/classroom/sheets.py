@@ -74,7 +74,8 @@ def parse_sheet(text: str, name: str) -> Sheet:
         if any(map(_trimmed, cells[width:])):
             raise InputError(
                 f"{name}:{line}: there are {len(cells)} cells under the {width} headings of line"
-                f" {heading_line}. Put double quotes around a cell that holds a comma."
+                f" {heading_line}. Add the heading that is missing, or put double quotes"
+                " around a cell that holds a comma."
             )
     padded = [(line, (cells + [""] * width)[:width]) for line, cells in rows]
     return Sheet(

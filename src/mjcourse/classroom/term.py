@@ -150,6 +150,7 @@ class Term:
                     rosters.get(record.unit),
                     record.state.teams,
                     self._policy.aliases,
+                    record.other_rosters,
                 ),
             )
             for record in records
@@ -157,6 +158,7 @@ class Term:
 
     def _works_to_test(self, record: UnitRecord, matching: RosterMatching) -> list[str]:
         if record.roster_key:
+            record.require_one_assignment()
             matching.require_some_match(record.roster_files[record.roster_key].name)
         pins = manual_by_student(self._manual, record.unit, matching)
         works = {

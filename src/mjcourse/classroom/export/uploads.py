@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from mjcourse.classroom.gradebook.state import cell_key
 from mjcourse.classroom.marks import Mark, MarkSheet
 from mjcourse.classroom.marks.platform_marks import PlatformColumn
 from mjcourse.classroom.marks.scoring import protected_mark, upload_cell
@@ -40,18 +39,17 @@ def marks_file(sheet: MarkSheet, column: PlatformColumn) -> MarksFile:
     upload = MarksFile(f"{column.platform.lower()}.csv")
     marks = {column.accounts[mark.student]: mark for mark in _to_upload(sheet, column, upload)}
     upload.count = len(marks)
-    for account, mark in marks.items():
-        upload.cells[cell_key(column.heading, account)] = upload_cell(mark, column)
+    for mark in marks.values():
+        upload.cells[column.key(mark.student)] = upload_cell(mark, column)
     if export := CanvasExport.of(column.sheet):
         upload.text = csv_text(_canvas_rows(export, column, marks))
     elif worksheet := MoodleWorksheet.of(column.sheet):
-        read_at = sheet.record.roster_files[sheet.record.roster_key].read_at
-        upload.text = csv_text(list(_moodle_rows(worksheet, column, marks, read_at, upload)))
+        upload.text = csv_text(list(_moodle_rows(worksheet, column, marks, upload)))
     return upload
 
 
 def _to_upload(sheet: MarkSheet, column: PlatformColumn, upload: MarksFile) -> list[Mark]:
-    marks, undated, kept, stale = [], [], [], []
+    marks, undated, kept, stale, behind = [], [], [], [], []
     for mark in (mark for mark in sheet.marks if mark.student in column.cells):
         student, ours = mark.student, upload_cell(mark, column)
         if theirs := protected_mark(student, sheet.manual[student], column):
@@ -60,6 +58,8 @@ def _to_upload(sheet: MarkSheet, column: PlatformColumn, upload: MarksFile) -> l
             undated.append(student)
         elif ours:
             marks.append(mark)
+            is_new = not column.cells[student].mark or column.is_same(student, ours)
+            behind += [] if is_new or column.imported.is_latest else [student]
         elif column.cells[student].mark:
             stale.append(student)
     remarks = {
@@ -69,6 +69,8 @@ def _to_upload(sheet: MarkSheet, column: PlatformColumn, upload: MarksFile) -> l
         " To replace one, give it in the column `replaces` there.": kept,
         f"{column.platform} keeps our earlier marks for {some_of(stale)}, who now have none."
         " Clear them there, if they should go.": stale,
+        f"{column.platform} shows an earlier upload of ours, and not the last. This one replaces"
+        f" its marks for {some_of(behind)}.": behind,
     }
     upload.remarks += [text for text, students in remarks.items() if students]
     return marks
@@ -92,46 +94,49 @@ def _moodle_rows(
     worksheet: MoodleWorksheet,
     column: PlatformColumn,
     marks: dict[str, Mark],
-    read_at: float,
     upload: MarksFile,
 ) -> Iterator[Row]:
     yield _unchanged(column.sheet.headings)
-    forced = []
+    forced, commented, locked = [], [], []
+    editable = column.sheet.column("Grade can be changed")
     for _, cells in column.sheet.records:
         row, account = _unchanged(cells), worksheet.account(cells)
         if worksheet.feedback is not None:  # It is the staff's, and an apostrophe would change it.
             row[worksheet.feedback] = Verbatim(cells[worksheet.feedback])
         if mark := marks.get(account):
             row[worksheet.grade] = Verbatim(upload_cell(mark, column))
-            key = cell_key(COMMENT_COLUMN, account)
+            key = column.key(mark.student, COMMENT_COLUMN)
             theirs = comment_text(column.cells[mark.student].comment)
-            if worksheet.feedback is not None and theirs in (
-                "",
-                *column.written.cells.get(key, []),
-            ):
+            if worksheet.feedback is not None and theirs in ("", *column.written.history(key)):
                 row[worksheet.feedback] = comment = _comment(mark)
                 upload.cells[key] = comment_text(comment)
+            elif theirs:
+                commented.append(mark.student)
+            if editable and cells[column.sheet.headings.index(editable)] == "No":
+                locked.append(mark.student)
             # Moodle skips a row whose grade changed after this date, or whose date it cannot read.
             if worksheet.graded_at is not None and _may_be_outdated(mark, column):
                 row[worksheet.graded_at] = _iso(datetime.now(UTC).timestamp())
                 forced.append(mark.student)
             elif worksheet.graded_at is not None and cells[worksheet.graded_at].strip("- "):
                 row[worksheet.graded_at] = (
-                    row[worksheet.graded_at] if worksheet.is_english else _iso(read_at)
+                    row[worksheet.graded_at] if worksheet.is_english else _iso(column.read_at)
                 )
         yield row
-    if forced:
-        upload.remarks.append(
-            f"The worksheet may be older than an upload of other marks for {some_of(forced)}, so"
-            " their rows are dated now, for Moodle to take them. If anyone has marked them in"
-            " Moodle since, give a new worksheet first."
-        )
+    remarks = {
+        f"The worksheet may be older than an upload of other marks for {some_of(forced)}, so their"
+        " rows are dated now, for Moodle to take them. If anyone has marked them in Moodle since,"
+        " give a new worksheet first.": forced,
+        f"Moodle keeps its comments for {some_of(commented)}. Ours are in their pages.": commented,
+        f"Moodle will skip the grades that are locked there: {some_of(locked)}.": locked,
+    }
+    upload.remarks += [text for text, students in remarks.items() if students]
 
 
 def _may_be_outdated(mark: Mark, column: PlatformColumn) -> bool:
     """Whether Moodle may have another mark of ours, uploaded after the worksheet was downloaded."""
     student = mark.student
-    ours = column.written.cells.get(cell_key(column.heading, column.accounts[student]), [])
+    ours = column.written.history(column.key(student))
     shown = max((n for n, old in enumerate(ours) if column.is_same(student, old)), default=-1)
     return any(old != upload_cell(mark, column) for old in ours[shown + 1 :])
 

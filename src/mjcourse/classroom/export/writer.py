@@ -1,6 +1,7 @@
 """Keep the term's folder in step with the gradebook, `policy.yaml` and `manual.csv`."""
 
 import contextlib
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -74,8 +75,7 @@ class TermWriter:
         for name in _UPLOADS:
             text = upload.text if upload and upload.name == name else None
             self._write_table(f"{sheet.unit}/{name}", text)
-        for key, text in upload.cells.items() if upload else ():
-            written.cells[key] = [*(old for old in written.cells.get(key, []) if old != text), text]
+        written.add_upload(upload.cells if upload else {}, time.time())
         written.marks = {m.student: (m.score, m.max_score, m.status) for m in sheet.marks}
 
         fingerprint = key_of(repr([sheet.marks, sheet.no_upload]))

@@ -133,7 +133,7 @@ def _written(folder: Path, unit: str, facts: Facts, hashes: Facts, roster: str) 
             # An upload also repeated the cells of the export, and those are not ours.
             theirs = _cells(roster)
             ours = _cells(path.read_text(encoding="utf-8"))
-            written.cells |= {key: [text] for key, text in ours.items() if text != theirs.get(key)}
+            written.add_upload({key: ours[key] for key in ours if ours[key] != theirs.get(key)}, 0)
     return written
 
 

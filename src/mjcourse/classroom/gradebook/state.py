@@ -70,6 +70,8 @@ class Download:
     last_read: float
     given_with: list[str] = field(default_factory=list)
     """The keys of the rosters and times that came with it, and so tell when its attempts were."""
+    saved_at: float = 0.0
+    """When its zip was last written, so it holds nothing later. 0 for a folder."""
 
 
 @dataclass
@@ -79,6 +81,7 @@ class RosterFile:
     name: str
     text: str
     read_at: float
+    """When it was first given. It cannot show an upload that was written later."""
 
 
 @dataclass
@@ -89,6 +92,15 @@ class TimesFile:
     """Who, and when in ISO form. A time that named no zone has none: the policy's applies."""
 
 
+@dataclass(frozen=True)
+class UploadedCells:
+    """The marks and comments in which one file to upload differed from those before it."""
+
+    written_at: float
+    cells: dict[str, str]
+    """By `cell_key`."""
+
+
 @dataclass
 class Written:
     """What earlier runs wrote for a unit."""
@@ -97,12 +109,19 @@ class Written:
 
     marks: dict[str, tuple[float | None, float, str]] = field(default_factory=dict)
     """Each student's last score, maximum and status."""
-    cells: dict[str, list[str]] = field(default_factory=dict)
-    """Every mark and comment that an upload has held, by `cell_key`. Any other is not ours."""
+    uploads: list[UploadedCells] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     """The pages and copies in the unit's folder."""
     fingerprint: str = ""
     """Of all that the pages show."""
+
+    def history(self, key: str) -> list[str]:
+        """What our uploads have held in one cell, from the first to the last."""
+        return [upload.cells[key] for upload in self.uploads if key in upload.cells]
+
+    def add_upload(self, cells: dict[str, str], now: float) -> None:
+        if new := {key: text for key, text in cells.items() if self.history(key)[-1:] != [text]}:
+            self.uploads.append(UploadedCells(now, new))
 
 
 def cell_key(column: str, account: str) -> str:

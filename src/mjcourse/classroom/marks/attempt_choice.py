@@ -25,6 +25,8 @@ class GradedAttempt:
     has_too_many_files: bool = False
     unfinished: ResultSummary | None = None
     """The result of a file that may be worth more than the tests could show."""
+    is_accepted: bool = False
+    """Whether the instructor has settled that it is worth what the tests show."""
 
     @property
     def points(self) -> float:
@@ -37,7 +39,8 @@ class GradedAttempt:
 
     @property
     def is_incomplete(self) -> bool:
-        return bool(self.has_too_many_files or self.unfinished or self.attempt.unopened)
+        is_partial = (self.unfinished or self.attempt.unopened) and not self.is_accepted
+        return bool(self.has_too_many_files or is_partial)
 
 
 @dataclass(frozen=True)
@@ -92,13 +95,14 @@ def grade_attempt(
     attempt: Attempt, timing: Timing, pin: ManualMark, results: Results
 ) -> GradedAttempt:
     files = files_to_test(attempt, pin)
+    untested = GradedAttempt(attempt, timing, is_accepted=attempt.id in pin.accepted)
     if not files:
-        return GradedAttempt(attempt, timing, has_too_many_files=bool(attempt.files))
+        return replace(untested, has_too_many_files=bool(attempt.files))
     interrupted = ResultSummary(0.0, "error", "Its run was interrupted. Grade the unit again.")
     tested = [(file, results(file.work) or interrupted) for file in files]
     file, result = max(tested, key=lambda pair: pair[1].score)
     unfinished = (other for _, other in tested if other.status in ("error", "review"))
-    return GradedAttempt(attempt, timing, file, result, unfinished=next(unfinished, None))
+    return replace(untested, file=file, result=result, unfinished=next(unfinished, None))
 
 
 def choose_attempt(

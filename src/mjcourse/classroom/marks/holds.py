@@ -30,6 +30,10 @@ class Holds:
             if is_doubtful and points < tests_maximum:
                 return self._incomplete(student, rival, counted)
         if counted.timing.percent_off is None and (counted.points or any(manual.parts.values())):
+            # The instructor has unpacked an archive, and the two attempts claim one time.
+            packed = (one for one in choice.rivals if one.is_incomplete and one is not counted)
+            if archive := next(packed, None):
+                return self._incomplete(student, archive, counted)
             return self._untimed(student, counted)
         return None
 
@@ -47,7 +51,14 @@ class Holds:
 
     def draft(self, student: str, counted: GradedAttempt, status: str) -> Hold:
         evidence = f"Moodle says “{status}”. The files earn {counted.points:g}."
-        return self._in_manual(evidence, "To count them", student, attempt=counted.attempt.id)
+        return self._in_manual(evidence, "To count them", student, accept=counted.attempt.id)
+
+    def newer(self, student: str, counted: GradedAttempt, time: str) -> Hold:
+        evidence = f"The worksheet has a submission of {time}, which is in no download."
+        cure = "Download the submissions again, and give them with the worksheet. Or, to count"
+        return self._in_manual(
+            evidence, f"{cure} the earlier attempt", student, attempt=counted.attempt.id
+        )
 
     def failed_download(self, reason: str) -> Hold:
         return self._in_policy(
@@ -80,7 +91,7 @@ class Holds:
 
     def stranger(self, student: Entrant, strangers: list[Entrant]) -> Hold:
         keys = [stranger.key for stranger in strangers]
-        guess = did_you_mean(student.name, keys, 0.5) or did_you_mean(student.key, keys, 0.5)
+        guess = did_you_mean(student.name, keys) or did_you_mean(student.key, keys)
         if not guess:
             return self.absent(
                 student.key,
@@ -90,7 +101,7 @@ class Holds:
         likely = guess.removeprefix(" Did you mean ").removesuffix("?")
         return Hold(
             f"No hand-in is under this name, but {likely} is not on the roster.",
-            "If they are one person, put this under `aliases:` in policy.yaml:",
+            "Under `aliases:` in policy.yaml, call that name `nobody`. Or, if they are one person:",
             f"{_quoted(likely)}: {_quoted(student.key)}",
         )
 
@@ -102,12 +113,15 @@ class Holds:
             return self._in_manual(evidence, "Name the one to test", student, file=paths[-1])
         if graded.unfinished:
             evidence = f"The code needs a module that is not here. {graded.unfinished.reason}"
-            cure = "Install it, and grade again with --retry."
+            cure = "Install it, and grade again with --retry. Or, to count the points so far"
         else:
-            evidence = f"Part of {attempt.origin} could not be opened. {attempt.unopened}"
-            cure = "Put what it holds in its place, under the same start of name, and grade again."
-        cure += f" Or, to count the {counted.points:g} points that the tests could show"
-        return self._in_manual(evidence, cure, student, attempt=counted.attempt.id)
+            evidence = f"Not all of {attempt.origin} could be read. {attempt.unopened}"
+            cure = (
+                "If that is the work, put its code in its place in the download, and give the"
+                " download again as before. Then, or to count the points so far"
+            )
+        evidence += f" So far, the tests give {counted.points:g} points."
+        return self._in_manual(evidence, cure, student, accept=attempt.id)
 
     def _in_manual(self, evidence: str, cure: str, student: str, **cells: str | float) -> Hold:
         line = self._manual.row_for(student, self._unit, **cells)

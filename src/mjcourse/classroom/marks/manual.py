@@ -4,13 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from mjcourse.classroom.sheets import Sheet, csv_text, read_sheet
 from mjcourse.errors import InputError, blamed_on, did_you_mean
 from mjcourse.files import read_text
 from mjcourse.units import Course
 
-COLUMNS = ("student", "unit", "score", "add", "comment", "attempt", "file", "replaces")
+COLUMNS = ("student", "unit", "score", "add", "comment", "attempt", "file", "accept", "replaces")
 TEMPLATE = ",".join(COLUMNS) + "\n"
 _EXCUSED = {"excused", "ex"}
 _SINGLE_VALUES = ("score", "attempt", "file", "replaces")
@@ -31,6 +32,8 @@ class ManualMark:
     parts: dict[str, float] = field(default_factory=dict)
     attempt: str = ""
     file: str = ""
+    accepted: frozenset[str] = frozenset()
+    """Attempts that count as they were tested, drafts too. Later attempts count as usual."""
     replaces: str = ""
     """A mark in Canvas or Moodle that an upload may replace."""
 
@@ -51,11 +54,20 @@ class ManualMark:
             parts=self.parts | other.parts,
             attempt=self.attempt or other.attempt,
             file=self.file or other.file,
+            accepted=self.accepted | other.accepted,
             replaces=self.replaces or other.replaces,
         )
         if (both.score is not None) + both.excused + bool(both.add) > 1:
             raise InputError(f"{other.place}: give a score, or points to add, and not both.")
         return both
+
+    def over(self, team: "ManualMark") -> "ManualMark":
+        """A member's own rows, with what their team's rows set and these do not."""
+        unset: dict[str, Any] = {name: "" for name in _SINGLE_VALUES[1:] if getattr(self, name)}
+        if self.score is not None or self.excused:
+            unset |= {"score": None, "excused": False, "add": None}
+        parts = {name: team.parts[name] for name in team.parts if name not in self.parts}
+        return replace(team, parts=parts, **unset).merged(self)
 
 
 @dataclass(frozen=True)
@@ -145,6 +157,7 @@ def _row(
         parts=marked,
         attempt=cells.get("attempt", ""),
         file=cells.get("file", ""),
+        accepted=frozenset(cells.get("accept", "").lower().split()),
         replaces=cells.get("replaces", ""),
     )
 

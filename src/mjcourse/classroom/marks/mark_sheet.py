@@ -1,5 +1,6 @@
 """One unit's marks, from what the gradebook holds. No code runs."""
 
+from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ from mjcourse.classroom.marks.platform_marks import PlatformColumn, find_column,
 from mjcourse.classroom.marks.policy import Policy
 from mjcourse.classroom.marks.roster_matching import Entrant, RosterMatching
 from mjcourse.classroom.marks.scoring import amended, earned, held, reconciled
-from mjcourse.classroom.marks.timeline import Timeline
+from mjcourse.classroom.marks.timeline import Timeline, Timing
 from mjcourse.classroom.marks.unit_record import UnitRecord
 from mjcourse.classroom.records import UnmatchedFile
 from mjcourse.classroom.rosters.worksheet_status import SubmissionStatus
@@ -33,12 +34,13 @@ _SMALLEST_CLASS = 5
 def manual_by_student(
     manual: ManualMarks, unit: str, matching: RosterMatching
 ) -> dict[str, ManualMark]:
-    """Each student's rows as one. A row for a team is each member's."""
-    merged = dict.fromkeys(matching.entrants, ManualMark())
+    """Each student's rows as one. A row for a team is each member's, unless their own differs."""
+    own, shared = (dict.fromkeys(matching.entrants, ManualMark()) for _ in range(2))
     for row in manual.rows:
+        merged = own if matching.find(row.student) else shared
         for key in matching.require(row.student, row.place) if row.unit == unit else []:
             merged[key] = merged[key].merged(row)
-    return merged
+    return {key: own[key].over(shared[key]) for key in own}
 
 
 class MarkSheet:
@@ -85,6 +87,8 @@ class MarkSheet:
         self.marks = sorted(marks, key=lambda mark: (mark.student.casefold(), mark.student))
         self.unmatched += self._strangers()
         self.remarks += self.timeline.remarks
+        if left := [key for key, entrant in matching.entrants.items() if entrant.has_left]:
+            self.remarks.append(f"No longer on the roster, and in no upload: {some_of(left)}.")
 
     @property
     def is_anonymous(self) -> bool:
@@ -129,7 +133,7 @@ class MarkSheet:
         sound = [one for one in entrant.attempts if one.attempt.key not in self._failed]
         allowed = pinned if is_pinned else sound or pinned
         considered = [one for one in entrant.attempts if one in sound or one in allowed]
-        timings = self.timeline.timings(entrant, considered, is_pinned)
+        timings = self._timings(entrant, considered, is_pinned)
         graded = [
             grade_attempt(
                 one.attempt,
@@ -155,9 +159,30 @@ class MarkSheet:
         hold = self._holds.of_choice(key, choice, manual, self._tests_maximum)
         if not (sound or is_pinned):
             hold = self._holds.failed_download(self._failed[counted.attempt.key])
-        elif status and status.is_draft and not is_pinned and counted.file:
+        elif is_pinned:
+            self._remark_on_pin(key, choice)
+        elif newer := self.timeline.newer_submission(entrant):
+            hold = self._holds.newer(key, counted, self.timeline.shown(newer))
+        elif status and status.is_draft and counted.file and not counted.is_accepted:
             hold = hold or self._holds.draft(key, counted, status.text)
         return held(mark, hold) if hold else mark
+
+    def _timings(
+        self, entrant: Entrant, attempts: list[StoredAttempt], is_pinned: bool
+    ) -> dict[str, Timing]:
+        """An accepted archive shares its time with the code that the instructor took out of it."""
+        accepted = self.manual[entrant.key].accepted
+        rest = [a for a in attempts if not (a.attempt.unopened and a.attempt.id in accepted)]
+        timings = self.timeline.timings(entrant, rest, is_pinned)
+        return self.timeline.timings(entrant, attempts, pinned=True) | timings
+
+    def _remark_on_pin(self, student: str, choice: Choice) -> None:
+        best = max(choice.everything, key=lambda one: one.net_points)
+        if best.net_points > choice.counted.net_points:
+            self.remarks.append(
+                f"{self.manual[student].place} chooses the work of {student}, whose attempt"
+                f" {best.attempt.id} would earn more."
+            )
 
     def _unmarked_parts(self, manual: ManualMark) -> str:
         names = [name for name in self.rules.parts if name not in manual.parts]
@@ -230,8 +255,9 @@ class MarkSheet:
     def _worksheet_statuses(self) -> dict[str, SubmissionStatus]:
         """By the student's key."""
         rows = self.record.statuses.get(self.record.roster_key, {})
-        if not is_own_worksheet(self.matching):
+        if not (rows and is_own_worksheet(self.matching)):
             return {}
+        rows = dict(ChainMap(rows, *self.record.statuses.values()))  # For those who have left.
         students = (one.student for one in self.matching.entrants.values() if one.student)
         return {one.key: rows[one.account] for one in students if one.account in rows}
 

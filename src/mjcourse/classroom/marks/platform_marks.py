@@ -2,15 +2,19 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from mjcourse.classroom.gradebook.state import Written, cell_key
 from mjcourse.classroom.marks.roster_matching import RosterMatching
 from mjcourse.classroom.marks.unit_record import UnitRecord
+from mjcourse.classroom.marks.upload_history import PROOF, Cells, Imported, imported_upload
 from mjcourse.classroom.rosters.exports import (
+    COMMENT_COLUMN,
     MOODLE_COLUMN,
     CanvasExport,
     PlatformCell,
     cell_number,
+    comment_text,
     platform_cells,
 )
 from mjcourse.classroom.rosters.people import folded, squashed
@@ -35,6 +39,16 @@ class PlatformColumn:
     """By the student's key."""
     accounts: dict[str, str]
     written: Written = field(repr=False)
+    read_at: float
+
+    @cached_property
+    def imported(self) -> Imported:
+        earlier = [one for one in self.written.uploads if one.written_at < self.read_at]
+        return imported_upload(earlier, self._support)
+
+    def key(self, student: str, heading: str = "") -> str:
+        """Of the student's cell in this column, or in another."""
+        return cell_key(heading or self.heading, self.accounts[student])
 
     def maximum(self, student: str) -> float:
         """0 for extra credit, which takes the points as they are."""
@@ -55,11 +69,20 @@ class PlatformColumn:
         return abs(ours - theirs) <= 0.501 * 10 ** -min(decimals, 2)
 
     def foreign_mark(self, student: str) -> str:
-        """The student's mark there, unless it is blank or one of our uploads has held it."""
+        """The student's mark there, unless it is blank or came from one of our uploads."""
         if student not in self.cells or self.cells[student].mark == "-":
             return ""
-        ours = self.written.cells.get(cell_key(self.heading, self.accounts[student]), [])
-        return "" if any(self.is_same(student, mark) for mark in ours) else self.cells[student].mark
+        ours = self.imported.cells.get(self.key(student), "")
+        return "" if self.is_same(student, ours) else self.cells[student].mark
+
+    def _support(self, state: Cells) -> int:
+        support = 0
+        for student, cell in self.cells.items():
+            if self.is_same(student, mark := state.get(self.key(student), "")):
+                support += 1 if mark else PROOF
+            if state.get(self.key(student, COMMENT_COLUMN)) == comment_text(cell.comment):
+                support += PROOF
+        return support
 
 
 def find_column(
@@ -96,7 +119,8 @@ def find_column(
                 f"{sheet.name} gives no maximum for {heading}. Set the assignment to be marked in"
                 " points, and use a new file as it was downloaded."
             )
-    return PlatformColumn(platform, heading, sheet, cells, accounts, record.written)
+    read_at = record.roster_files[record.roster_key].read_at
+    return PlatformColumn(platform, heading, sheet, cells, accounts, record.written, read_at)
 
 
 def is_own_worksheet(matching: RosterMatching) -> bool:
@@ -109,6 +133,7 @@ def is_own_worksheet(matching: RosterMatching) -> bool:
     ]
     return not moodle or any(
         entrant.student
+        and not entrant.has_left
         and (
             entrant.student.account == sender.account
             or squashed(sender.name) == squashed(entrant.team)

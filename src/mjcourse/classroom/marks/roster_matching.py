@@ -25,6 +25,8 @@ class Entrant:
     student: Student | None = None
     team: str = ""
     attempts: list[StoredAttempt] = field(default_factory=list)
+    has_left: bool = False
+    """Whether only an earlier roster lists them."""
 
 
 class RosterMatching:
@@ -34,7 +36,10 @@ class RosterMatching:
         roster: Roster | None,
         teams: Sequence[tuple[str, str]] = (),
         aliases: Sequence[Alias] = (),
+        earlier: Sequence[Roster] = (),
     ) -> None:
+        """`earlier` has the unit's other rosters, for those who have left or changed their name."""
+        self._earlier = earlier if roster else ()
         attempts = list(attempts)
         self._revealed = _revealed_senders(attempts)
         senders = {self._sender_of(one) for one in attempts}
@@ -83,7 +88,8 @@ class RosterMatching:
     def require_some_match(self, roster_name: str) -> None:
         """One or two strangers are their own slips. More, and nobody else, are the instructor's."""
         senders = [one for one in self.entrants.values() if one.attempts]
-        if len(self.strangers) == len(senders) >= _FEWEST_TO_JUDGE_BY:
+        unlisted = len(self.strangers) + sum(one.has_left for one in senders)
+        if unlisted == len(senders) >= _FEWEST_TO_JUDGE_BY:
             raise InputError(
                 f"{roster_name} lists nobody who has handed in, such as {senders[0].name!r}."
                 " Is it this class's roster, with the download's names or ids?"
@@ -127,12 +133,25 @@ class RosterMatching:
                 self._by_sender[sender] = []
             elif student:
                 self._assign(sender, self.entrants[student.key])
+            elif entrant := self._from_earlier_roster(sender):
+                self._assign(sender, entrant)
             else:
                 unknown[sender.platform, sender.account].append(sender)
         self._add_strangers(list(unknown.values()))
         for sender, alias in aliased:
             if folded(alias.student) != NOBODY:
                 self._assign(sender, self._member(alias.student, alias.place))
+
+    def _from_earlier_roster(self, sender: Sender) -> Entrant | None:
+        known = (roster.identify(sender) for roster in self._earlier)
+        former = next((one for one in known if one and one.account == sender.account), None)
+        if former is None:
+            return None
+        for entrant in self.entrants.values():
+            if entrant.student and entrant.student.account == former.account:
+                return entrant
+        left = Entrant(former.key, former.name, former, has_left=True)
+        return self.entrants.setdefault(former.key, left)
 
     def _alias_of(self, sender: Sender) -> Alias | None:
         words = map(folded, (_usual_key(sender), sender.name))

@@ -4,18 +4,21 @@ A time that is given with a download is that of the student's attempt in it. Tim
 runs, and an attempt has the earliest that it was ever given: code that is sent again is not late.
 """
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from mjcourse.classroom.dates import in_zone, is_bare_date, parse_time
-from mjcourse.classroom.gradebook.state import StoredAttempt
+from mjcourse.classroom.gradebook.state import Download, StoredAttempt
 from mjcourse.classroom.marks.policy import Policy
 from mjcourse.classroom.marks.roster_matching import Entrant, RosterMatching
 from mjcourse.classroom.marks.unit_record import UnitRecord
 from mjcourse.classroom.rosters.worksheet_status import SubmissionStatus
 from mjcourse.classroom.wording import some_of
 from mjcourse.errors import InputError, did_you_mean
+
+_ZONE_ERROR_S = 24 * 3600  # The policy may not name the platform's time zone.
 
 
 @dataclass(frozen=True)
@@ -68,11 +71,16 @@ class Timeline:
         """For each student with a date that cannot be read, why not."""
         self._rows = self._read_times(record)
         """By the key of a file, each student's times in it."""
-        self._given_with: dict[str, set[str]] = defaultdict(set)
+        self._given_with: dict[str, set[tuple[str, float]]] = defaultdict(set)
+        """By an attempt's key: each file of times, and the last time in it that may apply."""
         for download in record.downloads.values():
+            files = {(key, self._horizon(download, key)) for key in download.given_with}
             for key in download.attempts:
-                self._given_with[key].update(download.given_with)
-        self._alone = self._rows.keys() - set[str]().union(*self._given_with.values())
+                self._given_with[key] |= files
+        self._alone = self._rows.keys() - {
+            key for download in record.downloads.values() for key in download.given_with
+        }
+        self._worksheet = record.roster_key
         self._last_read = max((one.last_read for one in record.downloads.values()), default=0.0)
         self._extended = self._own_due_dates()
 
@@ -103,6 +111,24 @@ class Timeline:
             for version in versions.values()
             for stored in version.attempts
         }
+
+    def newer_submission(self, entrant: Entrant) -> datetime | None:
+        """The worksheet's time for the student, if no attempt that we have can be that one."""
+        stated = max(self._rows.get(self._worksheet, {}).get(entrant.key, ()), default=None)
+        if stated is None:
+            return None
+        known = [time for one in entrant.attempts for time in self._given_times(entrant, one)]
+        timings = self.timings(entrant, entrant.attempts)
+        if any(
+            time >= stated for time in (*known, *filter(None, (t.last for t in timings.values())))
+        ):
+            return None
+        # An attempt without a time may be that one, unless its zip is older.
+        untimed = [key for key, timing in timings.items() if not timing.last]
+        is_older = (
+            any(file == self._worksheet for file, _ in self._given_with[k]) for k in untimed
+        )
+        return stated if all(is_older) else None
 
     def shown(self, moment: datetime) -> str:
         return f"{moment.astimezone(self._policy.zone):%Y-%m-%d %H:%M}"
@@ -159,9 +185,18 @@ class Timeline:
         if stored.attempt.time:
             return {in_zone(datetime.fromisoformat(stored.attempt.time), self._policy.zone)}
         sender = self._matching.owner_of(stored)
-        files = self._given_with[stored.attempt.key] & self._rows.keys()
-        rows = (self._rows[key].get(sender) or self._times_in(key, entrant) for key in files)
-        return {max(times) for times in rows if times}
+        rows = (
+            (self._rows[key].get(sender) or self._times_in(key, entrant), horizon)
+            for key, horizon in self._given_with[stored.attempt.key]
+            if key in self._rows
+        )
+        return {max(times) for times, last in rows if times and max(times).timestamp() <= last}
+
+    def _horizon(self, download: Download, key: str) -> float:
+        """A zip holds nothing that was sent after it was saved, if both clocks can be believed."""
+        times = [time.timestamp() for own in self._rows.get(key, {}).values() for time in own]
+        is_credible = times and min(times) <= download.saved_at and max(times) <= download.last_read
+        return download.saved_at + _ZONE_ERROR_S if is_credible else math.inf
 
     def _times_in(self, key: str, entrant: Entrant) -> set[datetime]:
         team = self._matching.find_all(entrant.team) if entrant.team else []

@@ -54,6 +54,25 @@ class UnitRecord:
             max(same, key=lambda key: (self._latest_date(key), key == last)) if same[1:] else last
         )
 
+    @property
+    def other_rosters(self) -> list[Roster]:
+        return [self.rosters[key] for key in sorted(self.rosters) if key != self.roster_key]
+
+    def require_one_assignment(self) -> None:
+        """Another assignment's worksheet would put this one's work into its own groups."""
+        own = self.statuses.get(self.roster_key, {})
+        senders = {one.attempt.sender for one in self.attempts.values()}
+        for key, rows in self.statuses.items():
+            is_other = own and not rows.keys() & own.keys()
+            found = ((self.rosters[key].identify(one), one) for one in senders if is_other)
+            if any(student and student.account == sender.account for student, sender in found):
+                name, other = (self.roster_files[k].name for k in (self.roster_key, key))
+                raise InputError(
+                    f"{name} is the worksheet of another assignment than {self.unit}'s hand-ins,"
+                    f" which go with {other}. Check --unit. If those hand-ins were the wrong ones,"
+                    " give the right download with --replace."
+                )
+
     def summary(self, work: str) -> ResultSummary | None:
         if work not in self._summaries:
             key = self.state.tested_with

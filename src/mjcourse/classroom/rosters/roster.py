@@ -79,7 +79,11 @@ class Roster:
         agreeing = [
             student
             for student in numbered
-            if student in named or self.is_blind or anonymous in map(squashed, student.ids)
+            if student in named
+            or self.is_blind
+            or anonymous in map(squashed, student.ids)
+            # Older Moodle gives each member a copy of a group's work, named Group-Member.
+            or folded(sender.name).endswith(f"-{folded(student.name)}")
         ]
         return agreeing or named
 
