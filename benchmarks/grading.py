@@ -29,7 +29,8 @@ from mjcourse.units import Course, derive_starter
 ROOT = Path(__file__).resolve().parents[1]
 SEED = "benchmark"
 CORES = os.cpu_count() or 1
-SIZES_BESIDE_THE_PEER = (60, 200)
+SIZES_BESIDE_THE_PEER = {60: 5, 200: 7}
+"""Each with its target, in times nbgrader's throughput."""
 
 
 def a_class(size: int) -> Iterator[tuple[str, str]]:
@@ -102,7 +103,9 @@ def one_class_both_ways(folder: Path, size: int) -> Iterator[Figure]:
     ]
     yield Figure(f"nbgrader autograde, {size} notebooks (s)", theirs_s)
     yield Figure("mjc grade, with its pages and similar pairs (s)", ours_s)
-    yield Figure("times nbgrader's throughput", theirs_s / ours_s, at_least=5)
+    yield Figure(
+        "times nbgrader's throughput", theirs_s / ours_s, at_least=SIZES_BESIDE_THE_PEER[size]
+    )
     yield Figure("marks that differ", len(set(theirs) ^ set(ours.items())) / 2, at_most=0)
 
 

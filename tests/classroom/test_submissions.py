@@ -1,14 +1,18 @@
+import contextlib
 import hashlib
 import io
 import json
 import os
+import tarfile
 import zipfile
 from pathlib import PurePosixPath
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mjcourse.classroom.records import Sender, Submission, UnmatchedFile
-from mjcourse.classroom.submissions import collect, collect_one, contents, support_files
+from mjcourse.classroom.submissions import collect, collect_one, contents, support_files, tarballs
 from mjcourse.classroom.submissions.outline import Outline
 from mjcourse.errors import InputError
 from mjcourse.units import derive_starter
@@ -462,3 +466,32 @@ def test_students_are_read_one_at_a_time(tmp_path, unit):
 def test_a_path_of_no_use_is_refused_at_once(tmp_path, unit, files, name, cause):
     with pytest.raises(InputError, match=cause):
         next(collect(write(tmp_path, files) / name, unit))
+
+
+def tarred(files, mode="w:gz"):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=mode) as tar:
+        for name, text in files.items():
+            info = tarfile.TarInfo(name)
+            if text.startswith("/"):
+                info.type, info.linkname = tarfile.SYMTYPE, text
+            else:
+                info.size = len(text)
+            tar.addfile(info, io.BytesIO(text.encode()))
+    return buffer.getvalue()
+
+
+def test_a_tar_file_is_read_as_a_zip_is(ann, monkeypatch):
+    files = {"./é/starter.py": work(1), "../out.py": work(2), "link.py": "/etc/hostname"}
+    assert code(ann({"p01.tar.gz": tarred(files)})) == work(1)
+    monkeypatch.setattr(tarballs, "MAX_TAR_BYTES", 1000)
+    assert "unpacks to over" in ann({"p01.tar.gz": tarred(files)}).attempt.unopened
+
+
+@given(st.integers(0, 2600), st.binary(max_size=8), st.sampled_from(["a.tar", "a.tgz"]))
+def test_a_damaged_tar_file_is_only_bad_input(place, damage, name):
+    data = tarred({"é" * 60: work(1)}, "w" if name == "a.tar" else "w:gz")
+    place %= len(data)
+    with contextlib.suppress(InputError):
+        repacked = tarballs.tar_as_zip(io.BytesIO(data[:place] + damage + data[place + 4 :]), name)
+        assert zipfile.ZipFile(repacked).testzip() is None

@@ -83,7 +83,7 @@ class Roster:
             or self.is_blind
             or anonymous in map(squashed, student.ids)
             # Older Moodle gives each member a copy of a group's work, named Group-Member.
-            or folded(sender.name).endswith(f"-{folded(student.name)}")
+            or ("-" in sender.name and squashed(sender.name).endswith(squashed(student.name)))
         ]
         return agreeing or named
 

@@ -14,6 +14,7 @@ from mjcourse.classroom.submissions.names import (
     original,
     split_name,
 )
+from mjcourse.classroom.submissions.tarballs import MAX_TAR_BYTES, TAR_SUFFIXES
 from mjcourse.errors import InputError
 from mjcourse.units import Unit
 from mjcourse.units.course import UNIT_FOLDERS
@@ -154,11 +155,12 @@ class Contents:
             raise InputError(f"{file.path} lies inside {MAX_NESTING} zips. Zip the work once.")
         if self._zips >= MAX_ZIPS:
             raise InputError(f"Only the first {MAX_ZIPS} zips were opened.")
-        if self._zip_bytes + file.entry.size > MAX_ZIP_BYTES:
+        size = MAX_TAR_BYTES if file.name.lower().endswith(TAR_SUFFIXES) else file.entry.size
+        if self._zip_bytes + size > MAX_ZIP_BYTES:
             raise InputError(
                 f"{file.path} takes the hand-in's zips past {MAX_ZIP_BYTES // MB} MB."
                 " Hand in this unit's files alone."
             )
         self._zips += 1
-        self._zip_bytes += file.entry.size
+        self._zip_bytes += size
         return file.entry.unzipped(self._stack)

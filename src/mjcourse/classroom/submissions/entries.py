@@ -16,6 +16,7 @@ from mjcourse.classroom.archives import (
     decode_name,
 )
 from mjcourse.classroom.submissions.names import is_junk
+from mjcourse.classroom.submissions.tarballs import TAR_SUFFIXES, tar_as_zip
 from mjcourse.errors import InputError
 
 MAX_ZIP_BYTES = 300 * MB
@@ -39,7 +40,8 @@ class Entry(ABC):
 
     @property
     def is_zip(self) -> bool:
-        return self.kind == "file" and self.name.lower().endswith(".zip")
+        """A tar file counts too."""
+        return self.kind == "file" and self.name.lower().endswith((".zip", *TAR_SUFFIXES))
 
     @abstractmethod
     def children(self) -> list["Entry"]:
@@ -51,7 +53,10 @@ class Entry(ABC):
 
     def unzipped(self, stack: ExitStack, max_listing: int = MAX_LISTING_BYTES) -> "Entry":
         """This zip file as a folder, which can be read until the stack closes."""
-        archive = Archive(stack.enter_context(self._open()), self.name, max_listing)
+        file = stack.enter_context(self._open())
+        if self.name.lower().endswith(TAR_SUFFIXES):
+            file = tar_as_zip(file, self.name)
+        archive = Archive(file, self.name, max_listing)
         top = ZipEntry(self.name, "folder", archive)
         for member in archive.members:
             top.add(member)
