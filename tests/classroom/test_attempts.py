@@ -86,6 +86,30 @@ def test_a_helper_that_is_corrected_late_is_late(mark):
     assert mark({"ann": main, "ann/helper.py": 10}, times=times(ann=[3]))["ann"] == (8, "late")
 
 
+@pytest.mark.parametrize("points", [0, 4])
+def test_a_module_that_is_resent_alone_is_held(mark, points):
+    mark(
+        {
+            "ann_1_902_starter.py": "import helper\ndef fall_distance(t): return 3",
+            "ann_1_903_helper.py": 2,
+        }
+    )
+    assert mark({"ann_1_950_helper-1.py": points})["ann_1"] == (None, "review")
+    assert mark.settle("ann_1")["ann_1"] == (points or 3, "graded")
+
+
+def test_settling_an_absence_does_not_hide_work_that_comes_later(mark):
+    assert mark({"ann": 5, "nobody's": 5}, roster="student\nann\nbo")["bo"] == (None, "review")
+    assert mark.settle("bo")["bo"] == (0, "missing")
+    assert mark({"bo": 8})["bo"] == (8, "graded")
+
+
+def test_numbers_that_cannot_be_meant_get_no_mark(mark):
+    assert mark({"ann": 5}, manual="student,unit,score\nann,0.1,75")["ann"] == (None, "review")
+    with pytest.raises(InputError, match="0,5 is one number"):
+        mark(manual="student,unit,add,comment\nann,0.1,0,5")
+
+
 def test_times_add_up_and_can_be_replaced(mark):
     mark({"ann": 10, "bo": 10}, policy=LATE, times=times(ann=[4], bo=[1]))
     assert [score for score, _ in mark({"cy": 10}, times=times(cy=[5])).values()] == [7, 10, 6]

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from mjcourse.grading.diagnosis.mistakes import patched_solutions
 from mjcourse.grading.engine.session import seeded_rng
 from mjcourse.grading.sandbox.selection import find_sandbox
 
@@ -93,7 +94,7 @@ def test_the_private_seed_decides_and_feedback_keeps_it(course, hand_in, grade):
     assert public in returned() and private not in returned() + str(report["marks"])
     assert grade(*FALL, "--reveal")["tested"] == 0 and private in returned()
     public_run = grade(*FALL, MJC_SEED="0")
-    assert scores(public_run)["by heart"] == 1 and "PUBLIC" in public_run["remarks"][0]
+    assert scores(public_run)["by heart"] == 1 and "PUBLIC" in public_run["remarks"][-1]
 
 
 def test_a_killed_run_resumes_and_leaves_nothing(course, hand_in, grade, tmp_path, monkeypatch):
@@ -215,8 +216,11 @@ def test_a_students_mjcf_reads_no_file_of_ours(
     xml = f'<mujoco><include file="{secret}"/></mujoco>'
     right = repository.unit("1.1").solution.read_text("utf-8")
     hand_in(tmp_path / "in", {"ann": right, "bo": f"{right}\ndef ladder_xml(*a): return {xml!r}"})
+    mistake, wrong = next(iter(patched_solutions(repository.unit("1.1"))))
+    hand_in(tmp_path / "in", {"cy": wrong})
     report = grade("in", "--unit", "1.1", "--out", "out", "--jobs", 1, cwd=tmp_path)
-    assert scores(report) == {"ann": 10, "bo": 3}
+    assert scores(report) == {"ann": 10, "bo": 3, "cy": 7}
+    assert mistake.hint[:20] in (tmp_path / "out/1.1/feedback/cy.html").read_text("utf-8")
     assert "the_secret_words" not in (tmp_path / "out/1.1/feedback/bo.html").read_text("utf-8")
 
 

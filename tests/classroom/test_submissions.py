@@ -495,3 +495,11 @@ def test_a_damaged_tar_file_is_only_bad_input(place, damage, name):
     with contextlib.suppress(InputError):
         repacked = tarballs.tar_as_zip(io.BytesIO(data[:place] + damage + data[place + 4 :]), name)
         assert zipfile.ZipFile(repacked).testzip() is None
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "tested"),
+    [("p01.py", notebook(work(1)), "p01.ipynb"), ("p01.ipynb", work(1), "p01.py")],
+)
+def test_what_a_file_holds_tells_a_notebook_from_a_script(ann, name, text, tested):
+    assert only_work(ann({name: text})).main == tested

@@ -137,6 +137,40 @@ def test_a_waived_penalty_is_not_taken_for_a_mark_that_we_once_wrote(mark, rows)
     assert uploaded(rows) == {"bo": "18", "cy": "10"}
 
 
+def test_a_mark_that_an_assistant_changes_back_is_theirs(mark, rows):
+    mark(canvas(ann=10, bo=5), roster=export("", ""))
+    mark(roster=export("18", "10"), manual="student,unit,score\nann,0.1,9")
+    mark(roster=export("20", "10"))
+    assert uploaded(rows) == {"bo": "10"} and "ann (20)" in mark.sheet.remarks[0]
+
+
+def test_an_export_that_is_given_again_does_not_displace_a_newer_one(mark, rows):
+    for roster in (export("", ""), export("EX", "10"), export("", "")):
+        mark(canvas(ann=10, bo=5), roster=roster)
+    assert uploaded(rows) == {"bo": "10"}
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("Evaluador", "Ayudante de Nombre Muy Largo y Compuesto de Muchas Partes"),
+        (
+            "Desde,Entrega,Límite",
+            '"1 de noviembre de 2021, 00:00","{} de diciembre de 2021, 23:59",',
+        ),
+    ],
+)
+def test_a_marker_or_an_override_in_another_language_is_no_group(mark, headings, cells):
+    roster = f"Id,Nombre,Correo,Estado,{headings},Nota,Máxima,Entregado,Calificado,Comentarios\n"
+    for number, (due, sent) in enumerate([(1, 1), (1, 2), (2, 2)]):
+        roster += f"Participante{31 + number},{NAMES[number]},{number}@example.edu,Enviado,"
+        roster += f'{cells.format(due)},,10,"{sent} de diciembre de 2021, 10:00",-,\n'
+    scores = [
+        score for score, _ in mark(Moodle(3).files(3, 10, 5), roster=roster, policy=DUE).values()
+    ]
+    assert scores == [3, 9, 5 if "{}" in cells else 4.5]
+
+
 def test_a_mark_is_not_ours_if_our_file_was_never_imported(mark):
     mark(canvas(ann=10, bo=5), roster=export("", ""))
     manual = "student,unit,add\nann,0.1,-1"

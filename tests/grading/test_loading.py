@@ -84,6 +84,27 @@ def test_a_constant_that_changes_later_is_tried_both_ways(fall, submit, first, l
     assert note in run.notes[0] and "G (" in run.notes[0] if note else run.notes == []
 
 
+@pytest.mark.parametrize(("first", "last"), [(9.81, 1.62), (1.62, 9.81)])
+@pytest.mark.parametrize(("make", "g"), [("P = dict(g={})", "P['g']"), ("class P: g = {}", "P.g")])
+def test_a_change_inside_a_container_is_tried_both_ways(fall, submit, make, g, first, last):
+    function = f"def fall_distance(t):\n    return {g} / 2 * t * t"
+    assert not submit(fall, f"{make.format(first)}\n{function}\n{g} = {last}").failures
+
+
+def test_cells_that_were_run_in_another_order_still_load(fall):
+    cells = ["HALF = G / 2", "A = HALF", "def fall_distance(t): return A * t * t", "G = 9.81"]
+    run = check(fall, notebook(fall, *cells))
+    assert run.failures == [] and "run again at the end" in run.notes[1]
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [("raise ImportError('Install widgets')", "missing_module"), ("from math import nope", "")],
+)
+def test_only_a_missing_package_is_the_machines_fault(fall, submit, line, fault):
+    assert submit(fall, f"def fall_distance(t):\n    {line}").failures[0].fault == fault
+
+
 WRONG = "def fall_distance(t):\n    return t\n"
 STUB = "def fall_distance(t):\n    raise NotImplementedError\n"
 
@@ -102,10 +123,14 @@ STUB = "def fall_distance(t):\n    raise NotImplementedError\n"
         ([WRONG, WRONG], "last definitions"),
     ],
 )
-def test_a_function_that_is_replaced_later_is_tried_both_ways(fall, submit, blocks, note):
-    run = submit(fall, "".join(blocks))
+def test_a_function_that_a_later_cell_replaces_is_tried_both_ways(fall, blocks, note):
+    run = check(fall, notebook(fall, *blocks))
     assert bool(run.failures) == (RIGHT not in blocks)
     assert note in run.notes[-1] if note else run.notes == []
+
+
+def test_in_a_script_the_last_definition_stands(fall, submit):
+    assert submit(fall, RIGHT + WRONG).failures
 
 
 def test_a_cell_that_writes_a_module_is_run_and_can_be_imported(fall):

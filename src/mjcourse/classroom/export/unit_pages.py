@@ -72,7 +72,7 @@ class UnitPages:
             self._write(
                 links[0][1], work_html(self._unit, mark, choice, sheet.timeline, self._book)
             )
-            if mark.score is not None:
+            if mark.score is not None and not sheet.matching.entrants[mark.student].has_left:
                 self._add_to_zips(mark, choice, outcomes, feedback)
         hrefs = [(label, quote(name)) for label, name in links]
         page.add(mark, result.outcomes, f"feedback/{quote(stem)}.html", hrefs)

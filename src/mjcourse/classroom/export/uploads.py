@@ -21,6 +21,7 @@ from mjcourse.classroom.wording import some_of
 
 Row = list[str | float | None]
 
+_OVERWRITTEN = "?"
 _NO_FORMULA = re.compile(r"[-+]?[\d.,]*")
 
 
@@ -41,6 +42,9 @@ def marks_file(sheet: MarkSheet, column: PlatformColumn) -> MarksFile:
     upload.count = len(marks)
     for mark in marks.values():
         upload.cells[column.key(mark.student)] = upload_cell(mark, column)
+    for student in filter(column.foreign_mark, column.cells):
+        if column.written.history(column.key(student)):  # Its last mark of ours is gone for good.
+            upload.cells.setdefault(column.key(student), _OVERWRITTEN)
     if export := CanvasExport.of(column.sheet):
         upload.text = csv_text(_canvas_rows(export, column, marks))
     elif worksheet := MoodleWorksheet.of(column.sheet):
@@ -49,7 +53,7 @@ def marks_file(sheet: MarkSheet, column: PlatformColumn) -> MarksFile:
 
 
 def _to_upload(sheet: MarkSheet, column: PlatformColumn, upload: MarksFile) -> list[Mark]:
-    marks, undated, kept, stale, behind = [], [], [], [], []
+    marks, undated, kept, stale, behind, cleared = [], [], [], [], [], []
     for mark in (mark for mark in sheet.marks if mark.student in column.cells):
         student, ours = mark.student, upload_cell(mark, column)
         if theirs := protected_mark(student, sheet.manual[student], column):
@@ -58,6 +62,8 @@ def _to_upload(sheet: MarkSheet, column: PlatformColumn, upload: MarksFile) -> l
             undated.append(student)
         elif ours:
             marks.append(mark)
+            was_imported = column.key(student) in column.imported.cells
+            cleared += [student] if was_imported and not column.cells[student].mark else []
             is_new = not column.cells[student].mark or column.is_same(student, ours)
             behind += [] if is_new or column.imported.is_latest else [student]
         elif column.cells[student].mark:
@@ -71,6 +77,8 @@ def _to_upload(sheet: MarkSheet, column: PlatformColumn, upload: MarksFile) -> l
         " Clear them there, if they should go.": stale,
         f"{column.platform} shows an earlier upload of ours, and not the last. This one replaces"
         f" its marks for {some_of(behind)}.": behind,
+        f"{column.platform} lacks our earlier marks for {some_of(cleared)}. The upload fills them"
+        " in.": cleared,
     }
     upload.remarks += [text for text, students in remarks.items() if students]
     return marks

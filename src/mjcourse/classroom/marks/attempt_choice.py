@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 from mjcourse.classroom.gradebook.state import StoredAttempt
 from mjcourse.classroom.marks.manual import ManualMark
 from mjcourse.classroom.marks.timeline import Timing
-from mjcourse.classroom.records import MOST_FILES_TESTED, Attempt, CodeFile
+from mjcourse.classroom.records import MOST_FILES_TESTED, Attempt, CodeFile, SubmissionFiles
+from mjcourse.classroom.submissions.names import original
 from mjcourse.classroom.wording import some_of
 from mjcourse.classroom.workers.results import ResultSummary
 from mjcourse.errors import InputError
@@ -118,6 +120,20 @@ def choose_attempt(
         return one.net_points, one.timing.percent_off is not None, _position(one)
 
     return Choice(max(rivals, key=preference), rivals, sorted(everything, key=_position))
+
+
+def module_sent_alone(
+    choice: Choice, work_of: Callable[[str], SubmissionFiles]
+) -> GradedAttempt | None:
+    """A later attempt that holds an earlier one's module, without the file that imports it."""
+    for earlier, later in permutations(choice.everything, 2):
+        if earlier.file and later.file and _is_before(earlier, later) and not later.is_accepted:
+            old, new = work_of(earlier.file.work), work_of(later.file.work)
+            sent, module = {original(name)[0] for name in new.files}, original(new.main)[0]
+            is_named = module.removesuffix(".py").encode() in old.files[old.main]
+            if is_named and module in old.files and original(old.main)[0] not in sent:
+                return later
+    return None
 
 
 def _as_first_sent(own: GradedAttempt, everything: list[GradedAttempt]) -> GradedAttempt:

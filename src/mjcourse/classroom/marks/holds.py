@@ -1,7 +1,7 @@
 """The doubts that hold a mark, each with the line that settles it."""
 
 from mjcourse.classroom.marks.attempt_choice import Choice, GradedAttempt
-from mjcourse.classroom.marks.manual import ManualMark, ManualMarks
+from mjcourse.classroom.marks.manual import MISSING, ManualMark, ManualMarks
 from mjcourse.classroom.marks.mark import Hold
 from mjcourse.classroom.marks.roster_matching import Entrant
 from mjcourse.classroom.records import MOST_FILES_TESTED
@@ -50,7 +50,9 @@ class Holds:
         )
 
     def draft(self, student: str, counted: GradedAttempt, status: str) -> Hold:
-        evidence = f"Moodle says “{status}”. The files earn {counted.points:g}."
+        evidence = f"Moodle says “{status}”. The files earn {counted.points:g}"
+        late = counted.timing.percent_off
+        evidence += f", less {late:g}% for lateness." if late else "."
         return self._in_manual(evidence, "To count them", student, accept=counted.attempt.id)
 
     def newer(self, student: str, counted: GradedAttempt, time: str) -> Hold:
@@ -59,6 +61,19 @@ class Holds:
         return self._in_manual(
             evidence, f"{cure} the earlier attempt", student, attempt=counted.attempt.id
         )
+
+    def module_alone(self, student: str, graded: GradedAttempt, counted: GradedAttempt) -> Hold:
+        evidence = (
+            f"{graded.attempt.origin} may be a new version of a module that another attempt's code"
+            f" needs. Tested apart, they give {counted.points:g} points."
+        )
+        cure = "Check them together with `mjc check --impl`, and give a score. Or, to count that"
+        return self._in_manual(evidence, cure, student, accept=graded.attempt.id)
+
+    def other_scale(self, manual: ManualMark, maximum: float) -> Hold:
+        evidence = f"{manual.place} gives {manual.score:g} of {maximum:g}."
+        cure = "Give the score in the unit's points, and not the platform's. Or state the maximum"
+        return self._in_policy(evidence, cure, "out_of: POINTS")
 
     def failed_download(self, reason: str) -> Hold:
         return self._in_policy(
@@ -87,7 +102,9 @@ class Holds:
     def absent(self, student: str, evidence: str, cure: str) -> Hold:
         """For a student with no attempt, who may have handed something in all the same."""
         evidence = f"No hand-in is under this name, but {evidence}"
-        return self._in_manual(evidence, f"{cure} If they handed in nothing", student, score=0)
+        return self._in_manual(
+            evidence, f"{cure} If they handed in nothing", student, accept=MISSING
+        )
 
     def stranger(self, student: Entrant, strangers: list[Entrant]) -> Hold:
         keys = [stranger.key for stranger in strangers]
@@ -113,12 +130,15 @@ class Holds:
             return self._in_manual(evidence, "Name the one to test", student, file=paths[-1])
         if graded.unfinished:
             evidence = f"The code needs a module that is not here. {graded.unfinished.reason}"
-            cure = "Install it, and grade again with --retry. Or, to count the points so far"
+            cure = (
+                "Install it, and grade again with --retry; or if it is the student's own, put it"
+                " beside their code in the download. Or, to count the points so far"
+            )
         else:
             evidence = f"Not all of {attempt.origin} could be read. {attempt.unopened}"
             cure = (
-                "If that is the work, put its code in its place in the download, and give the"
-                " download again as before. Then, or to count the points so far"
+                "If that is the work, put its code in its place, under the same start of name, and"
+                " give the download again as before. Then, or to count the points so far"
             )
         evidence += f" So far, the tests give {counted.points:g} points."
         return self._in_manual(evidence, cure, student, accept=attempt.id)

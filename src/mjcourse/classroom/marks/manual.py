@@ -13,6 +13,8 @@ from mjcourse.units import Course
 
 COLUMNS = ("student", "unit", "score", "add", "comment", "attempt", "file", "accept", "replaces")
 TEMPLATE = ",".join(COLUMNS) + "\n"
+MISSING = "missing"
+"""Under `accept`: that the student has handed nothing in, so far."""
 _EXCUSED = {"excused", "ex"}
 _SINGLE_VALUES = ("score", "attempt", "file", "replaces")
 
@@ -137,6 +139,11 @@ def _row(
     given = _points(score) if score and not excused else None
     if given is not None and given < 0:
         raise InputError("a score cannot be negative. To take points off, use the column add.")
+    if cells.get("comment", "").isdecimal() and cells.get("add", "").lstrip("+-").isdecimal():
+        raise InputError(
+            f"if {cells['add']},{cells['comment']} is one number, write it with a point."
+            " If not, put a word in the comment."
+        )
     maxima = {name.lower(): (name, most) for name, most in parts.get(unit.id, {}).items()}
     marked = {}
     for name in sorted(cells.keys() - COLUMNS):

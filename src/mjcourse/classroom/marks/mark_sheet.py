@@ -9,14 +9,16 @@ from mjcourse.classroom.marks.attempt_choice import (
     Choice,
     choose_attempt,
     grade_attempt,
+    module_sent_alone,
     pinned_attempts,
 )
 from mjcourse.classroom.marks.failed_downloads import MOST_OF_A_CLASS, failed_attempts
 from mjcourse.classroom.marks.holds import EXTRA_CREDIT, Holds
-from mjcourse.classroom.marks.manual import ManualMark, ManualMarks
+from mjcourse.classroom.marks.manual import MISSING, ManualMark, ManualMarks
 from mjcourse.classroom.marks.mark import Hold, Mark
 from mjcourse.classroom.marks.platform_marks import PlatformColumn, find_column, is_own_worksheet
 from mjcourse.classroom.marks.policy import Policy
+from mjcourse.classroom.marks.remarks import SMALLEST_CLASS, remarks_on_marks
 from mjcourse.classroom.marks.roster_matching import Entrant, RosterMatching
 from mjcourse.classroom.marks.scoring import amended, earned, held, reconciled
 from mjcourse.classroom.marks.timeline import Timeline, Timing
@@ -28,7 +30,8 @@ from mjcourse.errors import InputError
 from mjcourse.units import Course
 
 _NO_RESULT = "The grader reached no result on this work. That is not a zero: ask your instructor."
-_SMALLEST_CLASS = 5
+_OTHER_SCALE = 1.5
+"""A manual score of so many times the maximum is not in the unit's points."""
 
 
 def manual_by_student(
@@ -87,8 +90,7 @@ class MarkSheet:
         self.marks = sorted(marks, key=lambda mark: (mark.student.casefold(), mark.student))
         self.unmatched += self._strangers()
         self.remarks += self.timeline.remarks
-        if left := [key for key, entrant in matching.entrants.items() if entrant.has_left]:
-            self.remarks.append(f"No longer on the roster, and in no upload: {some_of(left)}.")
+        self.remarks += remarks_on_marks(self.choices, matching, self.manual)
 
     @property
     def is_anonymous(self) -> bool:
@@ -123,6 +125,8 @@ class MarkSheet:
             assert due is not None
             reason = f"{mark.reason} It is not due until {self.timeline.shown(due)}."
             mark = replace(mark, score=None, status="pending", reason=reason)
+        if (manual.score or 0) > _OTHER_SCALE * self.max_score:
+            return held(mark, self._holds.other_scale(manual, self.max_score))
         if manual.score is not None and manual.score > self.max_score:
             self.remarks.append(f"{manual.place}: {manual.score:g} is above {self.max_score:g}.")
         return amended(mark, manual)
@@ -159,12 +163,14 @@ class MarkSheet:
         hold = self._holds.of_choice(key, choice, manual, self._tests_maximum)
         if not (sound or is_pinned):
             hold = self._holds.failed_download(self._failed[counted.attempt.key])
-        elif is_pinned:
-            self._remark_on_pin(key, choice)
-        elif newer := self.timeline.newer_submission(entrant):
-            hold = self._holds.newer(key, counted, self.timeline.shown(newer))
-        elif status and status.is_draft and counted.file and not counted.is_accepted:
-            hold = hold or self._holds.draft(key, counted, status.text)
+        elif not is_pinned:
+            if newer := self.timeline.newer_submission(entrant):
+                hold = self._holds.newer(key, counted, self.timeline.shown(newer))
+            elif status and status.is_draft and counted.file and not counted.is_accepted:
+                hold = hold or self._holds.draft(key, counted, status.text)
+            elif counted.points < self._tests_maximum:
+                module = module_sent_alone(choice, self.record.book.work)
+                hold = self._holds.module_alone(key, module, counted) if module else hold
         return held(mark, hold) if hold else mark
 
     def _timings(
@@ -175,14 +181,6 @@ class MarkSheet:
         rest = [a for a in attempts if not (a.attempt.unopened and a.attempt.id in accepted)]
         timings = self.timeline.timings(entrant, rest, is_pinned)
         return self.timeline.timings(entrant, attempts, pinned=True) | timings
-
-    def _remark_on_pin(self, student: str, choice: Choice) -> None:
-        best = max(choice.everything, key=lambda one: one.net_points)
-        if best.net_points > choice.counted.net_points:
-            self.remarks.append(
-                f"{self.manual[student].place} chooses the work of {student}, whose attempt"
-                f" {best.attempt.id} would earn more."
-            )
 
     def _unmarked_parts(self, manual: ManualMark) -> str:
         names = [name for name in self.rules.parts if name not in manual.parts]
@@ -196,7 +194,8 @@ class MarkSheet:
         mark = replace(blank, reason="Nothing was handed in.")
         if parts := sum(self.manual[entrant.key].parts.values()):
             mark = replace(mark, score=parts, status="manual", reason="No code was handed in.")
-        hold = next(self._doubts_of_absence(entrant), None)
+        is_accepted = MISSING in self.manual[entrant.key].accepted
+        hold = None if is_accepted else next(self._doubts_of_absence(entrant), None)
         return held(mark, hold) if hold else mark
 
     def _doubts_of_absence(self, entrant: Entrant) -> Iterator[Hold]:
@@ -222,7 +221,7 @@ class MarkSheet:
             evidence = f"nothing says whose these are: {some_of(files)}."
             yield holds.absent(key, evidence, "Name them as the others are named, and grade again.")
         size = len(matching.entrants) - len(matching.strangers)
-        is_most = size >= _SMALLEST_CLASS and len(self._absent) >= MOST_OF_A_CLASS * size
+        is_most = size >= SMALLEST_CLASS and len(self._absent) >= MOST_OF_A_CLASS * size
         if is_most and not self.rules.accept_low_marks:
             yield holds.failed_download(f"{len(self._absent)} of {size} students have no hand-in.")
         if self._failed.keys() == self.record.attempts.keys():

@@ -9,7 +9,7 @@ from mjcourse.classroom.gradebook.state import StoredAttempt
 from mjcourse.classroom.marks.policy import NOBODY, Alias
 from mjcourse.classroom.records import Sender
 from mjcourse.classroom.rosters import Roster
-from mjcourse.classroom.rosters.people import Student, folded, name_parts, squashed
+from mjcourse.classroom.rosters.people import Student, folded, name_parts, spellings, squashed
 from mjcourse.classroom.wording import some_of
 from mjcourse.errors import InputError, did_you_mean
 
@@ -79,6 +79,8 @@ class RosterMatching:
         """As `find_all`, with an error that names the place where the word stands."""
         if keys := self.find_all(word):
             return keys
+        if namesakes := [k for k, one in self.entrants.items() if _is_called(one, word)]:
+            raise InputError(f"{place}: {word} may be any of {', '.join(namesakes)}. Name one.")
         raise InputError(
             f"{place}: no one student in this unit is called {word!r}."
             f"{did_you_mean(word, self.entrants)} Use the student column of grades.csv."
@@ -92,7 +94,8 @@ class RosterMatching:
         if unlisted == len(senders) >= _FEWEST_TO_JUDGE_BY:
             raise InputError(
                 f"{roster_name} lists nobody who has handed in, such as {senders[0].name!r}."
-                " Is it this class's roster, with the download's names or ids?"
+                " Is it this class's roster, with the download's names or ids? If groups sent the"
+                " work, list them with --teams."
             )
 
     def owner_of(self, attempt: StoredAttempt) -> str:
@@ -211,6 +214,10 @@ def _usual_key(sender: Sender) -> str:
         return f"{sender.name}_{sender.account}"
     is_known_by_name = sender.platform in ("moodle", "brightspace")
     return (sender.name if is_known_by_name else "") or sender.account
+
+
+def _is_called(entrant: Entrant, word: str) -> bool:
+    return squashed(word) in spellings(entrant.name)
 
 
 def _is_named_after(sender: Sender, student: Student) -> bool:

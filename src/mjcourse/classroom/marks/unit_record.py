@@ -1,7 +1,7 @@
 """All that the gradebook holds for one unit, loaded once for marking."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
 
@@ -20,6 +20,8 @@ from mjcourse.classroom.rosters.identities import link_students
 from mjcourse.classroom.rosters.worksheet_status import SubmissionStatus, submission_statuses
 from mjcourse.classroom.workers.results import GradeResult, ResultSummary
 from mjcourse.errors import InputError
+
+_SAME_CLASS = 0.9  # A few students may have left. One section's export is not the class's.
 
 
 class UnitRecord:
@@ -47,8 +49,10 @@ class UnitRecord:
 
     @cached_property
     def roster_key(self) -> str:
-        """The roster given last; or a worksheet of the same assignment whose dates are later."""
+        """The roster given last, unless a newer export or worksheet of the class is on record."""
         last = self.state.roster
+        if last and self.rosters[last].kind == "canvas":
+            return max(self._exports_like(last), key=lambda key: self.roster_files[key].read_at)
         same = [k for k, rows in self.statuses.items() if rows.keys() & self.statuses.get(last, {})]
         return (
             max(same, key=lambda key: (self._latest_date(key), key == last)) if same[1:] else last
@@ -82,6 +86,13 @@ class UnitRecord:
     def result(self, work: str) -> GradeResult:
         key = self.state.tested_with
         return self.book.result(work, key.tests, key.seed) if key else GradeResult()
+
+    def _exports_like(self, key: str) -> Iterator[str]:
+        accounts = {student.account for student in self.rosters[key].students}
+        for other, roster in self.rosters.items():
+            shared = sum(student.account in accounts for student in roster.students)
+            if roster.kind == "canvas" and shared >= _SAME_CLASS * len(accounts):
+                yield other
 
     def _latest_date(self, key: str) -> datetime:
         dates = [datetime.min]

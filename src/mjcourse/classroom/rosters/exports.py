@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mjcourse.classroom.sheets import Sheet
@@ -18,6 +19,13 @@ _PARTICIPANT = re.compile(r"\D+(\d+)")
 _NUMBER = re.compile(r"\d[\d.,]*")
 _WORDS = re.compile(r"(?s).*[^\W\d].*")
 _TIME = re.compile(r"-|.*\d{4}.*\d[:.h]\d\d.*")
+_TIME_OR_BLANK = re.compile(f"|{_TIME.pattern}")
+_STATUS = re.compile(r"stat\w+|esta[dt]o?|stan|stav|tila|durum|статус|ステータス|状态|狀態|상태")
+# A marker's name and a group's look alike, so only the heading tells. Other languages need --teams.
+_GROUP = re.compile(
+    r"gro?upp?[aeo]?|groep|grupė|rühm|ryhmä|skupina|csoport|групп?а|ομάδα|nhóm|קבוצה|(ال)?مجموعة"
+    r"|گروه|グループ|小组|群組|그룹|모둠"
+)
 
 
 @dataclass(frozen=True)
@@ -129,10 +137,13 @@ class MoodleWorksheet:
         emails = (i for i in range(2, maximum) if any("@" in cell for cell in _cells(sheet, i)))
         is_blind = maximum == 3  # Identifier, status and grade alone come before it.
         email = next(emails, None)
-        # After the name and the ids come the status and, for teams, the group.
-        first = 1 if is_blind else (email or 1) + 1
-        wordy = [i for i in range(first, maximum - 1) if _all(_WORDS, sheet, i)]
-        status = max(wordy, key=lambda i: sum(map(len, _cells(sheet, i))), default=None)
+        # After the ids come the status, and perhaps three dates of overrides, a group and a marker.
+        between = range(1 if is_blind else (email or 1) + 1, maximum - 1)
+        dates = [i for i in between if _all(_TIME_OR_BLANK, sheet, i)]
+        wordy = [i for i in between if i not in dates and _all(_WORDS, sheet, i)]
+        longest = max(wordy, key=lambda i: sum(map(len, _cells(sheet, i))), default=None)
+        status = _headed(sheet, wordy, _STATUS) or longest
+        has_overrides = status and {status + 1, status + 2, status + 3} <= set(dates)
         return cls(
             identifier=0,
             name=None if is_blind else 1,
@@ -142,7 +153,8 @@ class MoodleWorksheet:
             submitted=times[0] if len(times) > 1 else None,
             feedback=times[-1] + 1 if times[-1] + 1 < width else None,
             status=status,
-            group=status + 1 if status is not None and status + 1 < maximum - 1 else None,
+            group=_headed(sheet, between[between.index(status) :] if status else between, _GROUP),
+            due=status + 2 if status and has_overrides else None,
             graded_at=times[-1],
         )
 
@@ -186,6 +198,10 @@ def cell_number(text: str) -> float | None:
 def comment_text(comment: str) -> str:
     """A comment without the markup and the spacing, which Moodle may change."""
     return "".join(html.unescape(re.sub(r"</?(p|br|div|span)\b[^<>]*>", "", comment)).split())
+
+
+def _headed(sheet: Sheet, among: Sequence[int], words: re.Pattern[str]) -> int | None:
+    return next((i for i in among if words.fullmatch(sheet.headings[i].lower())), None)
 
 
 def _cells(sheet: Sheet, index: int) -> list[str]:

@@ -66,9 +66,10 @@ def _read_attempt(
     uploads: list[Upload], place: str, unit: Unit, finder: CandidateFinder
 ) -> Submission:
     last = max(uploads, key=lambda upload: upload.order)
+    work = [upload for upload in uploads if split_name(upload.name)[1] not in _DOCUMENTS]
     attempt = Attempt(
         sender=last.sender,
-        origin=place + last.entry.name,
+        origin=place + max(work or uploads, key=lambda upload: upload.order).entry.name,
         sequence=last.order,
         time=last.time,
         flagged_late=last.late,

@@ -21,6 +21,14 @@ from mjcourse.units.starters import BEGIN, issued_starter
 
 _MAY_HOLD_CODE = ("", ".txt", ".pyw")
 _USES_THE_TOOLS = re.compile(rb"mjcourse\.(grading|publishing)|import pytest")
+_NOTEBOOK = re.compile(rb'\s*\{\s*"(cells|metadata|nbformat)"')
+_SCRIPT = re.compile(rb"^def \w+\(", re.MULTILINE)  # In a notebook, a quote would stand before it.
+
+
+def _is_notebook(name: str, data: bytes) -> bool:
+    """Students who are asked for one kind of file rename the other."""
+    is_named_so = split_name(name)[1] == ".ipynb"
+    return bool(_NOTEBOOK.match(data)) or (is_named_so and not _SCRIPT.search(data))
 
 
 @dataclass(frozen=True)
@@ -31,7 +39,7 @@ class Candidate:
 
     @property
     def suffix(self) -> str:
-        return ".ipynb" if split_name(self.file.name)[1] == ".ipynb" else ".py"
+        return ".ipynb" if _is_notebook(self.file.name, self.data) else ".py"
 
 
 class CandidateFinder:
@@ -51,7 +59,7 @@ class CandidateFinder:
             if not (is_code(file.name) or is_text):
                 continue
             if (data := contents.try_to_read(file, MAX_TEXT_BYTES)) is not None:
-                outline = Outline.of(data, split_name(file.name)[1] == ".ipynb")
+                outline = Outline.of(data, _is_notebook(file.name, data))
                 if is_code(file.name) or outline.definitions.keys() & self._stubs.keys():
                     found.append(Candidate(file, data, outline))
         # Gradescope's staff upload the reference alone, to try the autograder.

@@ -24,7 +24,7 @@ _POLL_INTERVAL_S = 0.25
 def check(unit: Unit, settings: Settings, *plugins: object) -> Run:
     """Run every test of the unit, with pytest, on the code that the settings choose.
 
-    Code that changes a variable or a function further down may be experimenting, or correcting
+    Code that changes a variable, or an earlier cell's function, may be experimenting or correcting
     itself. If it fails, it is also tested without those changes, and the best run counts.
     """
     if not unit.tests:

@@ -59,6 +59,7 @@ class Loader:
         self._fatal = fatal
         self._running = [""]
         self._missing: dict[str, Problem] = {}
+        self._awaiting: dict[Statement, str] = {}
         self._notes: list[str] = []
         self._unnoted = 0
         self.rebound: list[str] = []
@@ -66,16 +67,26 @@ class Loader:
 
     def run(self, cells: list[Cell], namespace: dict[str, Any]) -> None:
         """Run the cells in order, in the namespace of one module."""
-        flags, changes = 0, Rebindings(namespace)
+        flags, changes, skipped = 0, Rebindings(namespace), []
         for cell in cells:
             cell.register_lines()
             if cell.module:
                 place = self._listing.place(cell.filename, 1)
                 self._notes.append(f"{place}: the code under %%writefile was run as a cell.")
             for number, statement in enumerate(split_statements(cell)):
-                before = changes.values_at_risk(statement.names)
+                place = self._listing.place(cell.filename, statement.line)
+                is_change = changes.record_change_inside(statement.changed_container, place)
+                if is_change and self._plan.first_values:
+                    continue
+                before = changes.values_at_risk(statement.names, cell.filename)
                 flags |= self._run_or_skip(cell, number, statement, namespace, flags)
-                changes.record(before, self._listing.place(cell.filename, statement.line))
+                changes.record(before, place)
+                skipped += [(cell, number, statement)] if self._awaited(statement) else []
+        for cell, number, statement in skipped:  # A notebook's cells may have run in any order.
+            if (name := self._awaited(statement)) in namespace:
+                place = self._listing.place(cell.filename, statement.line)
+                self._notes.append(f"{place} was run again at the end, once {name[:50]} was set.")
+                self._run_or_skip(cell, number, statement, namespace, flags)
         changes.undo(self._plan)
         self.rebound += changes.variables
         self.redefined += changes.functions
@@ -111,8 +122,16 @@ class Loader:
             place = explanation.rpartition("\n")[0]
             needs = f"This needs {getattr(error, 'name', '')}, from a statement that was skipped:"
             return Problem(f"{place}\n{needs}\n{cause.explanation}"[-2000:], cause.kind)
-        is_uninstalled = isinstance(error, ModuleNotFoundError)
+        # A library that lacks an optional package raises an ImportError that names no module.
+        is_uninstalled = isinstance(error, ModuleNotFoundError) or (
+            type(error) is ImportError and not error.name
+        )
         return Problem(explanation, "missing_module" if is_uninstalled else "")
+
+    def _awaited(self, statement: Statement) -> str:
+        """The undefined name that stopped a statement, if nothing has done its work since."""
+        is_needed = statement.names and statement.names <= self._missing.keys()
+        return self._awaiting.get(statement, "") if is_needed else ""
 
     def _cause_of(self, error: BaseException) -> Problem | None:
         if isinstance(error, NameError) and error.name:
@@ -155,6 +174,8 @@ class Loader:
             self._announce(importer)
 
     def _skip(self, cell: Cell, statement: Statement, error: BaseException) -> None:
+        if isinstance(error, NameError) and error.name:
+            self._awaiting[statement] = error.name
         if cause := self._cause_of(error):
             self._unnoted += 1  # It only follows from an earlier one.
             self._missing |= dict.fromkeys(statement.names, cause)

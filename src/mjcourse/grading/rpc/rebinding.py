@@ -1,4 +1,4 @@
-"""Notice what later statements change: a function, or a variable that a function reads."""
+"""Notice what later statements change: another cell's function, or a variable that one reads."""
 
 import dis
 from collections.abc import Iterator
@@ -19,14 +19,17 @@ class Rebindings:
         self.functions: list[str] = []
         """Each name, and where it changed."""
 
-    def values_at_risk(self, names: frozenset[str]) -> dict[str, Any]:
-        """Before a statement that sets these names: the values whose change would matter."""
+    def values_at_risk(self, names: frozenset[str], cell: str) -> dict[str, Any]:
+        """Before a statement that sets these names: the values whose change would matter.
+
+        Only cells can run in any order, so within one cell or script the last definition stands.
+        """
         values = {name: self._namespace[name] for name in sorted(names & self._namespace.keys())}
         read = self._names_read() if values else set()
         return {
             name: value
             for name, value in values.items()
-            if (self._is_written(value) if callable(value) else name in read)
+            if (self._is_written_elsewhere(value, cell) if callable(value) else name in read)
         }
 
     def record(self, before: dict[str, Any], place: str) -> None:
@@ -41,6 +44,12 @@ class Rebindings:
                 self._first_values[name] = value
                 self.variables.append(f"{name[:50]} ({place})")
 
+    def record_change_inside(self, name: str, place: str) -> bool:
+        """Before a statement that changes a container. False if no function reads that."""
+        is_read = name in self._namespace and name in self._names_read()
+        self.variables += [f"{name[:50]} ({place})"] if is_read else []
+        return is_read
+
     def undo(self, plan: LoadPlan) -> None:
         self._namespace.update(self._first_values if plan.first_values else {})
         self._namespace.update(self._replaced[::-1][: plan.undone_definitions])
@@ -48,9 +57,10 @@ class Rebindings:
     def _is_own(self, value: object) -> bool:
         return isinstance(value, FunctionType) and value.__globals__ is self._namespace
 
-    def _is_written(self, value: Any) -> bool:
+    def _is_written_elsewhere(self, value: Any, cell: str) -> bool:
         """A stub only raises."""
-        steps = dis.get_instructions(value) if self._is_own(value) else ()
+        is_elsewhere = self._is_own(value) and value.__code__.co_filename != cell
+        steps = dis.get_instructions(value) if is_elsewhere else ()
         return any(step.opname.startswith("RETURN") for step in steps)
 
     def _names_read(self) -> set[str]:

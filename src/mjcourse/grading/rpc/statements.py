@@ -23,6 +23,21 @@ class Statement:
     names: frozenset[str]
     """The global names that it would set. A star import may set `ANY_NAME`."""
 
+    @property
+    def changed_container(self) -> str:
+        """`P`, for `P["g"] = 1.62` or `P.g = 1.62`. Registering a function is no such change."""
+        match self.syntax:
+            case ast.Assign(value=ast.Name() | ast.Lambda()):
+                return ""
+            case ast.Assign(targets=[target]) | ast.AugAssign(target=target):
+                match target:
+                    case (
+                        ast.Subscript(value=ast.Name(id=name))
+                        | ast.Attribute(value=ast.Name(id=name))
+                    ):
+                        return name
+        return ""
+
 
 def split_statements(cell: Cell) -> Iterator[Statement]:
     """The cell's statements in order. A block with a syntax error is one statement."""

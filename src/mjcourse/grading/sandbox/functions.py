@@ -41,19 +41,19 @@ def running_in(sandbox: SandboxSpec, unit: Unit, time_limit_s: float) -> Iterato
     from mjcourse.grading.rpc.proxy import CallLog, Connection
     from mjcourse.grading.rpc.source import Source
 
-    connections: dict[object, Connection] = {}
+    connections: dict[str, Connection] = {}  # By code: the probes import the test file again.
 
     def run(function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
-        if function not in connections:
-            root = Path(f"{sandbox.root}-{function.__name__}")
-            code = re.sub(r"(?s)\A.*?(?m:^)(?=def )", "", inspect.getsource(function), count=1)
+        code = re.sub(r"(?s)\A.*?(?m:^)(?=def )", "", inspect.getsource(function), count=1)
+        if code not in connections:
+            root = Path(f"{sandbox.root}-{len(connections)}")
             source = Source(root / "function.py", code, label="the test")
             spec, free = replace(sandbox, root=root, files={}), replace(unit, off_limits=())
-            connections[function] = stack.enter_context(
+            connections[code] = stack.enter_context(
                 Connection(free, source, "child", time_limit_s, spec)
             )
-        connections[function].log = CallLog()
-        return connections[function].call(None, function.__name__, args, kwargs)
+        connections[code].log = CallLog()
+        return connections[code].call(None, function.__name__, args, kwargs)
 
     with contextlib.ExitStack() as stack:
         _runners.append(run)

@@ -55,7 +55,7 @@ class _Absent:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         if name in self._packages:
-            raise ImportError(f"{name} is off limits in this unit.")
+            raise ImportError(f"{name} is off limits in this unit.", name=name)
 
 
 def _limit_resources(memory_bytes: int) -> None:

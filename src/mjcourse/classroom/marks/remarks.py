@@ -1,0 +1,31 @@
+"""Marks that follow from the rules, and that the instructor may still want to look at."""
+
+from collections.abc import Iterator, Mapping
+
+from mjcourse.classroom.marks.attempt_choice import Choice
+from mjcourse.classroom.marks.manual import ManualMark
+from mjcourse.classroom.marks.roster_matching import RosterMatching
+from mjcourse.classroom.wording import some_of
+
+SMALLEST_CLASS = 5
+"""Of fewer students, a majority says nothing."""
+
+
+def remarks_on_marks(
+    choices: Mapping[str, Choice], matching: RosterMatching, manual: Mapping[str, ManualMark]
+) -> Iterator[str]:
+    if left := [key for key, entrant in matching.entrants.items() if entrant.has_left]:
+        yield f"No longer on the roster, and in no upload: {some_of(left)}."
+    counted = {student: choice.counted for student, choice in choices.items()}
+    late = sum(bool(one.timing.percent_off) for one in counted.values())
+    if 2 * late > len(counted) >= SMALLEST_CLASS:
+        yield f"{late} of {len(counted)} hand-ins lose points for lateness. Is the due date right?"
+    if zeros := [student for student, one in counted.items() if one.file and not one.points]:
+        yield f"These pass no test, and may have sent the wrong file: {some_of(sorted(zeros))}."
+    for student, choice in choices.items():
+        best, own = max(choice.everything, key=lambda one: one.net_points), manual[student]
+        if (own.attempt or own.file) and best.net_points > choice.counted.net_points:
+            yield (
+                f"{own.place} chooses the work of {student}, whose attempt {best.attempt.id}"
+                " would earn more."
+            )
