@@ -34,7 +34,7 @@ BODIES = {
 FILES = {
     "empty": ("", ["starter.py has no function fall_distance()"]),
     "renamed": ("def fall_distanse(t):\n    return 1\n", ["Did you rename it to fall_distanse?"]),
-    "shadowed": (HEAD + RIGHT + "fall_distance = 3.0\n", ["is a float, not a function"]),
+    "shadowed": (HEAD + "    return t\nfall_distance = 3.0\n", ["is a float, not a function"]),
     "signature": ("def fall_distance(t, g):\n    return 1\n", ["starter.py:1", "does not fit"]),
     "top level": (HEAD + "    return G\nG = 1 / 0\n", ["py:4", "py:5", "ZeroDivisionError"]),
     "missing module": (f"import nunpy\n{HEAD}    nunpy", ["py:1", "No module named 'nunpy'"]),

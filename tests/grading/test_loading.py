@@ -131,6 +131,7 @@ def test_a_function_that_a_later_cell_replaces_is_tried_both_ways(fall, blocks, 
 
 def test_in_a_script_the_last_definition_stands(fall, submit):
     assert submit(fall, RIGHT + WRONG).failures
+    assert not submit(fall, RIGHT + "fall_distance = [fall_distance(1.0)]").failures
 
 
 def test_a_cell_that_writes_a_module_is_run_and_can_be_imported(fall):

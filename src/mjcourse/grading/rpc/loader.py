@@ -78,9 +78,9 @@ class Loader:
                 is_change = changes.record_change_inside(statement.changed_container, place)
                 if is_change and self._plan.first_values:
                     continue
-                before = changes.values_at_risk(statement.names, cell.filename)
+                before = changes.values_at_risk(statement.names)
                 flags |= self._run_or_skip(cell, number, statement, namespace, flags)
-                changes.record(before, place)
+                changes.record(before, place, cell.filename)
                 skipped += [(cell, number, statement)] if self._awaited(statement) else []
         for cell, number, statement in skipped:  # A notebook's cells may have run in any order.
             if (name := self._awaited(statement)) in namespace:

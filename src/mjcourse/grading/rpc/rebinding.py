@@ -1,4 +1,4 @@
-"""Notice what later statements change: another cell's function, or a variable that one reads."""
+"""Notice what later statements change: a function, or a variable that a function reads."""
 
 import dis
 from collections.abc import Iterator
@@ -19,23 +19,22 @@ class Rebindings:
         self.functions: list[str] = []
         """Each name, and where it changed."""
 
-    def values_at_risk(self, names: frozenset[str], cell: str) -> dict[str, Any]:
-        """Before a statement that sets these names: the values whose change would matter.
-
-        Only cells can run in any order, so within one cell or script the last definition stands.
-        """
+    def values_at_risk(self, names: frozenset[str]) -> dict[str, Any]:
+        """Before a statement that sets these names: the values whose change would matter."""
         values = {name: self._namespace[name] for name in sorted(names & self._namespace.keys())}
         read = self._names_read() if values else set()
         return {
             name: value
             for name, value in values.items()
-            if (self._is_written_elsewhere(value, cell) if callable(value) else name in read)
+            if (self._is_written(value) if callable(value) else name in read)
         }
 
-    def record(self, before: dict[str, Any], place: str) -> None:
-        """After that statement."""
+    def record(self, before: dict[str, Any], place: str, cell: str) -> None:
+        """After it. Only cells run in any order, so in one cell the last definition stands."""
         for name, value in before.items():
-            if self._namespace.get(name) is value:
+            now = self._namespace.get(name)
+            is_corrected = callable(value) and callable(now) and value.__code__.co_filename == cell
+            if now is value or is_corrected:
                 continue
             if callable(value):
                 self._replaced.append((name, value))
@@ -57,10 +56,9 @@ class Rebindings:
     def _is_own(self, value: object) -> bool:
         return isinstance(value, FunctionType) and value.__globals__ is self._namespace
 
-    def _is_written_elsewhere(self, value: Any, cell: str) -> bool:
+    def _is_written(self, value: Any) -> bool:
         """A stub only raises."""
-        is_elsewhere = self._is_own(value) and value.__code__.co_filename != cell
-        steps = dis.get_instructions(value) if is_elsewhere else ()
+        steps = dis.get_instructions(value) if self._is_own(value) else ()
         return any(step.opname.startswith("RETURN") for step in steps)
 
     def _names_read(self) -> set[str]:
