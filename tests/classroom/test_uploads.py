@@ -405,6 +405,34 @@ def test_canvas_groups_are_held_until_they_are_listed(mark, rows):
     assert uploaded(rows) == {"ann": "20", "bo": "8", "cy": "8", "di": "20", "ed": "0"}
 
 
+def test_a_canvas_groups_work_stays_with_it_when_its_sender_moves(mark):
+    files = {"teama_1_901_a.py": 10, "teamb_3_902_a.py": 4}
+    teams = "student,team\nann,Team B\nbo,Team A\ncy,Team B\n"
+    marks = mark(files, roster=export("", "", ""), teams=teams, policy=DUE)
+    assert [score for score, _ in marks.values()] == [4, 10, 4]
+    assert mark(roster=export("", ""))["cy"] == (4, "graded")  # Cy has left.
+
+
+def test_a_list_of_other_teams_holds_every_mark(mark):
+    files = {"teama_1_901_a.py": 10, "teamb_3_902_a.py": 4}
+    teams = "student,team\nann,Bench 1\nbo,Bench 2\ncy,Bench 1\n"
+    marks = mark(files, roster=export("", "", ""), teams=teams, policy=DUE)
+    assert set(marks.values()) == {(None, "review")}
+    assert mark.settle("bo")["bo"] == (0, "missing")
+
+
+def test_a_late_time_that_canvas_does_not_call_late_is_held(mark):
+    times = "student,time\nann,2021-12-03 10:00\nbo,2021-12-03 10:00\n"
+    files = canvas(ann=10) | {"bokim_LATE_2_902_a.py": 10}
+    marks = mark(files, roster=export("", ""), times=times, policy=DUE)
+    assert marks == {"ann": (None, "review"), "bo": (8, "late")}
+
+
+def test_text_that_the_instructor_saves_as_code_keeps_its_sender(mark):
+    mark({"annlee_1_text.html": "<p>def</p>"}, roster=export(""))
+    assert mark({"annlee_1_text.py": 10}) == {"ann": (10, "graded")}
+
+
 def test_feedback_goes_back_to_canvas_under_the_latest_files_name(mark):
     mark(canvas(ann=9, bo=3), roster=export("", ""))
     mark({"annlee_LATE_1_950_report.pdf": "", "cyode_3_951_a.rar": ""})

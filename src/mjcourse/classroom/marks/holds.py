@@ -75,6 +75,11 @@ class Holds:
         cure = "Give the score in the unit's points, and not the platform's. Or state the maximum"
         return self._in_policy(evidence, cure, "out_of: POINTS")
 
+    def other_teams(self, student: str, evidence: str, accept: str) -> Hold:
+        evidence = f"The list of teams does not fit the download. {evidence}"
+        cure = "Give this assignment's groups with --teams. Or, if this mark is right"
+        return self._in_manual(evidence, cure, student, accept=accept)
+
     def failed_download(self, reason: str) -> Hold:
         return self._in_policy(
             reason,

@@ -75,6 +75,10 @@ class MarkSheet:
         )
         self._absent = [one for one in matching.entrants.values() if not one.attempts]
         self._unlisted_teams = matching.unlisted_teams()
+        downloads = (
+            map(record.attempts.__getitem__, d.attempts) for d in record.downloads.values()
+        )
+        self._rival_groups = max(map(matching.rival_groups, downloads), default="")
 
         self.column: PlatformColumn | None = None
         self.no_upload = ""
@@ -120,6 +124,9 @@ class MarkSheet:
         mark = (
             self._of_attempts(entrant, pinned, blank) if pinned else self._of_none(entrant, blank)
         )
+        if self._rival_groups and entrant.team and (mark.attempt or MISSING) not in manual.accepted:
+            hold = self._holds.other_teams(entrant.key, self._rival_groups, mark.attempt or MISSING)
+            mark = held(mark, hold)
         if mark.status in ("missing", "unreadable") and self.timeline.is_still_open(entrant.key):
             due = self.timeline.due(entrant.key)
             assert due is not None

@@ -84,7 +84,7 @@ class RosterMatching:
         raise InputError(
             f"{place}: no one student in this unit is called {word!r}."
             f"{did_you_mean(word, self.entrants)} Use the student column of grades.csv."
-            " Someone who has handed nothing in needs to be on a --roster."
+            " Someone who has handed nothing in needs to be on a --roster, and a team in --teams."
         )
 
     def require_some_match(self, roster_name: str) -> None:
@@ -113,6 +113,16 @@ class RosterMatching:
         others = [s.name for s, student in solo if student and not _is_named_after(s, student)]
         return some_of(others) if 2 * len(others) >= len(solo) else ""
 
+    def rival_groups(self, download: Iterable[StoredAttempt]) -> str:
+        """Groups in one Canvas download that the list of teams makes one team. Empty if none."""
+        names: dict[str, set[str]] = defaultdict(set)
+        for sender in map(self._sender_of, download):
+            for owner in self._by_sender.get(sender, []) if sender.platform == "canvas" else []:
+                if owner.team and owner.student and not _is_named_after(sender, owner.student):
+                    names[owner.team].add(sender.name)
+        team = next((team for team in sorted(names) if len(names[team]) > 1), "")
+        return team and f"It puts the work of {some_of(sorted(names[team]))} in one team, {team}."
+
     def _sender_of(self, stored: StoredAttempt) -> Sender:
         return self._revealed.get(stored.attempt.sender, stored.attempt.sender)
 
@@ -128,11 +138,12 @@ class RosterMatching:
         aliased = []
         for sender in senders:
             student = self.roster and self.roster.identify(sender)
-            # A Moodle group's number can be a participant's too, so its name goes first.
+            # A group's name goes first: its number in Moodle can be a participant's too, and the
+            # member whose id Canvas gives may have moved.
             is_team = squashed(sender.name) in team_names
             if alias := self._alias_of(sender):
                 aliased.append((sender, alias))
-            elif is_team and (sender.platform == "moodle" or not student):
+            elif is_team and (sender.platform in ("moodle", "canvas") or not student):
                 self._by_sender[sender] = []
             elif student:
                 self._assign(sender, self.entrants[student.key])
@@ -148,10 +159,11 @@ class RosterMatching:
     def _from_earlier_roster(self, sender: Sender) -> Entrant | None:
         known = (roster.identify(sender) for roster in self._earlier)
         former = next((one for one in known if one and one.account == sender.account), None)
-        if former is None:
-            return None
+        return self._as_listed_now(former) if former else None
+
+    def _as_listed_now(self, former: Student) -> Entrant:
         for entrant in self.entrants.values():
-            if entrant.student and entrant.student.account == former.account:
+            if entrant.student and former.account and entrant.student.account == former.account:
                 return entrant
         left = Entrant(former.key, former.name, former, has_left=True)
         return self.entrants.setdefault(former.key, left)
@@ -181,6 +193,9 @@ class RosterMatching:
         """Without a roster, whoever the instructor names is in the class."""
         if self.roster is None and not self.find(word):
             self.entrants[word] = Entrant(word, word)
+        for former in filter(None, (roster.find(word) for roster in self._earlier)):
+            if not self.find(word):
+                return self._as_listed_now(former)
         return self.entrants[self.require(word, place)[0]]
 
     def _share_attempts(self, attempts: list[StoredAttempt]) -> None:

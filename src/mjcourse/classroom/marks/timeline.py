@@ -81,6 +81,8 @@ class Timeline:
             key for download in record.downloads.values() for key in download.given_with
         }
         self._worksheet = record.roster_key
+        # Without a due date of its own, Canvas calls nothing late.
+        self._has_late_flags = any(one.attempt.flagged_late for one in record.attempts.values())
         self._last_read = max((one.last_read for one in record.downloads.values()), default=0.0)
         self._extended = self._own_due_dates()
 
@@ -137,7 +139,7 @@ class Timeline:
         late, due = self._policy.late, self.due(student)
         times = version.times or (version.given if pinned else set())
         first, last = min(times, default=None), max(times, default=None)
-        flagged = version.flagged_late
+        flagged, is_canvas = version.flagged_late, own.attempt.sender.platform == "canvas"
         if due is None or not late.percent_off(1):
             is_late = bool(late.days_late(first, due)) if first and due else flagged
             if flagged and late.percent_off(1):
@@ -150,7 +152,7 @@ class Timeline:
         if not late.days_late(read, due):
             return Timing(first, last)
         if first is None:
-            on_time = own.attempt.sender.platform == "canvas" and not flagged
+            on_time = is_canvas and not flagged
             doubt = self._unreadable.get(student) or self._why_untimed(version)
             return (
                 Timing() if on_time else Timing(None, None, None, flagged, doubt, self.shown(read))
@@ -162,6 +164,8 @@ class Timeline:
             doubt = self._unreadable[student]
         elif flagged and not pinned and self._rules.due and first <= self._rules.due:
             doubt = f"Canvas says LATE, but its time, {self.shown(first)}, is before the due date."
+        elif days and not (flagged or pinned) and self._has_late_flags and is_canvas:
+            doubt = f"Its time, {self.shown(first)}, is late, but Canvas does not say LATE."
         return Timing(
             first,
             last,

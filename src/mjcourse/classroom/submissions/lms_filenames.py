@@ -20,7 +20,7 @@ from mjcourse.files import decode_text
 
 _CANVAS = re.compile(
     r"(?P<prefix>(?:(?P<name>.*?)_)??(?:(?P<late>late)_)?(?P<account>anon_[a-z0-9]{5}|\d{1,20})_"
-    r"(?:(?P<file>\d{1,20})_|(?=(?:text|link)\.html$)))(?P<rest>.+)",
+    r"(?:(?P<file>\d{1,20})_|(?=(?:text|link)\.\w+$)))(?P<rest>.+)",
     re.IGNORECASE,
 )
 _MOODLE = re.compile(
