@@ -216,6 +216,20 @@ def test_a_zip_gets_no_time_from_after_it_was_saved(mark):
     assert "in no download" in mark.marks["Ann Lee"].reason
 
 
+def test_a_zip_from_before_an_extension_ended_gives_no_zero(mark):
+    moodle = Moodle(2)
+    moodle[2].update({"Status": "No submission", "Last modified (submission)": "-"})
+    archive = Path(shutil.make_archive("old", "zip", mark.download(moodle.files(5))))
+    os.utime(archive, (0, datetime(2021, 12, 2, tzinfo=UTC).timestamp()))
+    policy = f"{DUE}    extended: {{Bo Kim: 2021-12-09}}"
+    assert mark(archive, roster=moodle.worksheet(), policy=policy)["Bo Kim"] == (None, "pending")
+
+
+def test_online_text_is_held_in_any_language(mark):
+    files = {"Ann Lee_31_assignsubmission_onlinetext/texteenligne.html": "<a>A link</a>"}
+    assert mark(files) == {"Ann Lee": (None, "review")}
+
+
 def test_an_accepted_draft_does_not_hide_what_comes_after_it(mark):
     moodle = Moodle(1)
     moodle[1]["Status"] = "Draft (not submitted)"
@@ -382,7 +396,11 @@ def test_a_worksheet_in_another_language_changes_only_where_it_must(mark, rows):
     assert {key for key in before if before[key] != after[key]} == {"Bewertung", "Feedback"}
     # Moodle cannot read its own German dates back, and would skip the row.
     graded = head + row.format('"7,50"', '"Dienstag, 2. März 2021, 09:00"')
-    mark(roster=graded, manual="student,unit,score\nZoë,0.1,12")
+    graded = graded.removesuffix("\n") + f'"{after["Feedback"]}"\n'
+    mark(roster=graded)
+    assert rows("out/0.1/moodle.csv")[0]["Bewertet"].startswith("Dienstag")  # Nothing changes.
+    assert mark(manual="student,unit,score,accept\nZoë,0.1,12,\n")["z@example.edu"][1] == "review"
+    mark.settle("z@example.edu")
     (after,) = rows("out/0.1/moodle.csv")
     assert after["Bewertung"] == "15" and datetime.fromisoformat(after["Bewertet"]).year > 2021
 

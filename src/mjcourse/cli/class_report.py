@@ -79,7 +79,7 @@ def _unit_json(report: TermReport, run: UnitRun, export: UnitExport) -> dict[str
         "marks": list(map(asdict, sheet.marks)),
         "unattributed": list(map(vars, sheet.unmatched)),
         "upload": upload and str(report.folder / sheet.unit / upload.name),
-        "column": sheet.column and sheet.column.heading,
+        "column": sheet.column and sheet.column.title,
         "remarks": [*filter(None, [sheet.no_upload]), *sheet.remarks],
     }
 
@@ -135,7 +135,7 @@ def _show_uploads(report: TermReport, export: UnitExport) -> None:
         column, read = sheet.column, f"{datetime.fromtimestamp(roster.read_at):%Y-%m-%d %H:%M}"
         maximum = column.maximum(next(iter(column.cells)))
         say(f"To upload: {shown(report.folder / sheet.unit / upload.name)}", "bold")
-        where = f"{column.platform}'s column “{column.heading}”, out of {maximum:g}"
+        where = f"{column.platform}'s column “{column.title}”, out of {maximum:g}"
         say(one_line(f"{upload.count:,} marks, for {where}."), indent=2)
         say(one_line(f"It keeps the marks that {roster.name} showed, as read on {read}."), indent=2)
     elif sheet.no_upload:

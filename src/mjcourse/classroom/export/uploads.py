@@ -126,10 +126,11 @@ def _moodle_rows(
             if worksheet.graded_at is not None and _may_be_outdated(mark, column):
                 row[worksheet.graded_at] = _iso(datetime.now(UTC).timestamp())
                 forced.append(mark.student)
-            elif worksheet.graded_at is not None and cells[worksheet.graded_at].strip("- "):
-                row[worksheet.graded_at] = (
-                    row[worksheet.graded_at] if worksheet.is_english else _iso(column.read_at)
-                )
+            elif worksheet.graded_at is not None and not worksheet.is_english:
+                is_changed = not column.is_same(mark.student, upload_cell(mark, column))
+                is_changed |= upload.cells.get(key, theirs) != theirs
+                if is_changed and cells[worksheet.graded_at].strip("- "):
+                    row[worksheet.graded_at] = _iso(column.read_at)
         yield row
     remarks = {
         f"The worksheet may be older than an upload of other marks for {some_of(forced)}, so their"

@@ -1,7 +1,7 @@
 """The doubts that hold a mark, each with the line that settles it."""
 
 from mjcourse.classroom.marks.attempt_choice import Choice, GradedAttempt
-from mjcourse.classroom.marks.manual import MISSING, ManualMark, ManualMarks
+from mjcourse.classroom.marks.manual import MISSING, SCORE, ManualMark, ManualMarks
 from mjcourse.classroom.marks.mark import Hold
 from mjcourse.classroom.marks.roster_matching import Entrant
 from mjcourse.classroom.records import MOST_FILES_TESTED
@@ -70,10 +70,10 @@ class Holds:
         cure = "Check them together with `mjc check --impl`, and give a score. Or, to count that"
         return self._in_manual(evidence, cure, student, accept=graded.attempt.id)
 
-    def other_scale(self, manual: ManualMark, maximum: float) -> Hold:
+    def other_scale(self, student: str, manual: ManualMark, maximum: float) -> Hold:
         evidence = f"{manual.place} gives {manual.score:g} of {maximum:g}."
-        cure = "Give the score in the unit's points, and not the platform's. Or state the maximum"
-        return self._in_policy(evidence, cure, "out_of: POINTS")
+        cure = "Give the score in the unit's points, and not the platform's. Or, if it is meant"
+        return self._in_manual(evidence, cure, student, accept=SCORE)
 
     def other_teams(self, student: str, evidence: str, accept: str) -> Hold:
         evidence = f"The list of teams does not fit the download. {evidence}"

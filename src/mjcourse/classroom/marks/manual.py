@@ -13,8 +13,8 @@ from mjcourse.units import Course
 
 COLUMNS = ("student", "unit", "score", "add", "comment", "attempt", "file", "accept", "replaces")
 TEMPLATE = ",".join(COLUMNS) + "\n"
-MISSING = "missing"
-"""Under `accept`: that the student has handed nothing in, so far."""
+MISSING, SCORE = "missing", "score"
+"""Under `accept`: that nothing is handed in so far; that a score past the maximum is meant."""
 _EXCUSED = {"excused", "ex"}
 _SINGLE_VALUES = ("score", "attempt", "file", "replaces")
 
@@ -60,7 +60,10 @@ class ManualMark:
             replaces=self.replaces or other.replaces,
         )
         if (both.score is not None) + both.excused + bool(both.add) > 1:
-            raise InputError(f"{other.place}: give a score, or points to add, and not both.")
+            raise InputError(
+                f"{other.place}: give a score, or points to add, and not both. A decimal"
+                " needs a point, as in 4.5."
+            )
         return both
 
     def over(self, team: "ManualMark") -> "ManualMark":

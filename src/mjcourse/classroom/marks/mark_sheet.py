@@ -14,7 +14,7 @@ from mjcourse.classroom.marks.attempt_choice import (
 )
 from mjcourse.classroom.marks.failed_downloads import MOST_OF_A_CLASS, failed_attempts
 from mjcourse.classroom.marks.holds import EXTRA_CREDIT, Holds
-from mjcourse.classroom.marks.manual import MISSING, ManualMark, ManualMarks
+from mjcourse.classroom.marks.manual import MISSING, SCORE, ManualMark, ManualMarks
 from mjcourse.classroom.marks.mark import Hold, Mark
 from mjcourse.classroom.marks.platform_marks import PlatformColumn, find_column, is_own_worksheet
 from mjcourse.classroom.marks.policy import Policy
@@ -132,11 +132,17 @@ class MarkSheet:
             assert due is not None
             reason = f"{mark.reason} It is not due until {self.timeline.shown(due)}."
             mark = replace(mark, score=None, status="pending", reason=reason)
-        if (manual.score or 0) > _OTHER_SCALE * self.max_score:
-            return held(mark, self._holds.other_scale(manual, self.max_score))
+        if self._may_be_on_another_scale(entrant.key, manual):
+            return held(mark, self._holds.other_scale(entrant.key, manual, self.max_score))
         if manual.score is not None and manual.score > self.max_score:
             self.remarks.append(f"{manual.place}: {manual.score:g} is above {self.max_score:g}.")
         return amended(mark, manual)
+
+    def _may_be_on_another_scale(self, student: str, manual: ManualMark) -> bool:
+        score, column = manual.score or 0, self.column
+        theirs = column.maximum(student) if column and student in column.cells else 0.0
+        is_doubtful = self.max_score < score <= theirs or score > _OTHER_SCALE * self.max_score
+        return is_doubtful and SCORE not in manual.accepted
 
     def _of_attempts(self, entrant: Entrant, pinned: list[StoredAttempt], blank: Mark) -> Mark:
         key, manual = entrant.key, self.manual[entrant.key]

@@ -12,6 +12,7 @@ from mjcourse.classroom.rosters.exports import (
     COMMENT_COLUMN,
     MOODLE_COLUMN,
     CanvasExport,
+    MoodleWorksheet,
     PlatformCell,
     cell_number,
     comment_text,
@@ -45,6 +46,12 @@ class PlatformColumn:
     def imported(self) -> Imported:
         earlier = [one for one in self.written.uploads if one.written_at < self.read_at]
         return imported_upload(earlier, self._support)
+
+    @property
+    def title(self) -> str:
+        """The heading in the platform's own language."""
+        worksheet = self.platform == "Moodle" and MoodleWorksheet.of(self.sheet)
+        return self.sheet.headings[worksheet.grade] if worksheet else self.heading
 
     def key(self, student: str, heading: str = "") -> str:
         """Of the student's cell in this column, or in another."""

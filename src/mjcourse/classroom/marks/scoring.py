@@ -122,5 +122,5 @@ def reconciled(
         return replace(settled, score=points, status="manual", reason=f"Marked in {platform}.")
     if mark.score is None or column.is_same(mark.student, ours := upload_cell(mark, column)):
         return mark
-    kept = "that it stands for" if points is None else f"{points:g}"
+    kept = "that it stands for" if points is None else f"{points:g} (of {mark.max_score:g})"
     return held(mark, holds.foreign_mark(mark.student, platform, theirs, ours, kept))

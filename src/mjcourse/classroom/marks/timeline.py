@@ -83,17 +83,17 @@ class Timeline:
         self._worksheet = record.roster_key
         # Without a due date of its own, Canvas calls nothing late.
         self._has_late_flags = any(one.attempt.flagged_late for one in record.attempts.values())
-        self._last_read = max((one.last_read for one in record.downloads.values()), default=0.0)
+        self._complete_until = max(map(self._made_by, record.downloads.values()), default=0.0)
         self._extended = self._own_due_dates()
 
     def due(self, student: str) -> datetime | None:
         return self._extended.get(student, self._rules.due)
 
     def is_still_open(self, student: str) -> bool:
-        """Whether the latest download was read before the student's work was due."""
+        """Whether the latest download was made before the student's work was due."""
         due = self.due(student)
         grace_s = 60 * self._policy.late.grace_minutes
-        return due is not None and self._last_read < due.timestamp() + grace_s
+        return due is not None and self._complete_until < due.timestamp() + grace_s
 
     def timings(
         self, entrant: Entrant, attempts: list[StoredAttempt], pinned: bool = False
@@ -195,6 +195,9 @@ class Timeline:
             if key in self._rows
         )
         return {max(times) for times, last in rows if times and max(times).timestamp() <= last}
+
+    def _made_by(self, download: Download) -> float:
+        return min([download.last_read, *(self._horizon(download, k) for k in download.given_with)])
 
     def _horizon(self, download: Download, key: str) -> float:
         """A zip holds nothing that was sent after it was saved, if both clocks can be believed."""

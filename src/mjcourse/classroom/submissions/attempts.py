@@ -17,7 +17,7 @@ from mjcourse.classroom.records import (
     UnmatchedFile,
 )
 from mjcourse.classroom.submissions.candidates import Candidate, CandidateFinder
-from mjcourse.classroom.submissions.contents import Contents, TooMuchError
+from mjcourse.classroom.submissions.contents import Contents, File, TooMuchError
 from mjcourse.classroom.submissions.download import open_download
 from mjcourse.classroom.submissions.entries import DiskEntry
 from mjcourse.classroom.submissions.lms_filenames import Upload
@@ -34,7 +34,7 @@ _MAX_NOTES = 10
 _MAX_FILES_KEPT = 50
 _MAX_FUNCTIONS = 200
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".odt")
-_TYPED_OR_LINKED = ("text.html", "link.html", "onlinetext.html")
+_TYPED_OR_LINKED = ("text.html", "link.html")
 
 
 def collect(path: Path, unit: Unit) -> Iterator[Submission | UnmatchedFile]:
@@ -101,7 +101,7 @@ def _with_files(attempt: Attempt, contents: Contents, finder: CandidateFinder) -
     if any(is_solution(file.name) and file.path not in own for file in contents.files):
         notes.append("solution.py is the course's own, and was not tested.")
     if not chosen:
-        typed = [file.path for file in contents.files if file.name in _TYPED_OR_LINKED]
+        typed = [file.path for file in contents.files if _is_typed_or_linked(file)]
         contents.unopened += [f"{path} is a link, or text typed into a form." for path in typed]
     documents, unread = _documents(contents)
     defined = {name for candidate in code for name in candidate.outline.definitions}
@@ -116,6 +116,11 @@ def _with_files(attempt: Attempt, contents: Contents, finder: CandidateFinder) -
         release=release,
     )
     return Submission(attempt, works, {sha256(data): data for data in documents.values()})
+
+
+def _is_typed_or_linked(file: File) -> bool:
+    """Moodle translates the file's name, but not that of its folder."""
+    return file.name in _TYPED_OR_LINKED or "_assignsubmission_onlinetext" in file.upload.entry.name
 
 
 def _name_to_test(candidate: Candidate) -> str:
