@@ -221,8 +221,11 @@ def test_a_zip_from_before_an_extension_ended_gives_no_zero(mark):
     moodle[2].update({"Status": "No submission", "Last modified (submission)": "-"})
     archive = Path(shutil.make_archive("old", "zip", mark.download(moodle.files(5))))
     os.utime(archive, (0, datetime(2021, 12, 2, tzinfo=UTC).timestamp()))
-    policy = f"{DUE}    extended: {{Bo Kim: 2021-12-09}}"
+    policy = f"{DUE}    extended: {{Bo Kim: 2021-12-02 01:00}}"
     assert mark(archive, roster=moodle.worksheet(), policy=policy)["Bo Kim"] == (None, "pending")
+    assert mark(moodle.files(6), roster=moodle.worksheet())["Bo Kim"] == (None, "pending")
+    moodle[2]["Status"] += " - Overdue"
+    assert mark(moodle.files(6), roster=moodle.worksheet())["Bo Kim"] == (0, "missing")
 
 
 def test_online_text_is_held_in_any_language(mark):
@@ -402,7 +405,7 @@ def test_a_worksheet_in_another_language_changes_only_where_it_must(mark, rows):
     assert mark(manual="student,unit,score,accept\nZoë,0.1,12,\n")["z@example.edu"][1] == "review"
     mark.settle("z@example.edu")
     (after,) = rows("out/0.1/moodle.csv")
-    assert after["Bewertung"] == "15" and datetime.fromisoformat(after["Bewertet"]).year > 2021
+    assert after["Bewertung"] == "15" and after["Bewertet"] == "2021-03-02 09:00"
 
 
 def test_a_moodle_groups_number_is_no_participants(mark, rows):

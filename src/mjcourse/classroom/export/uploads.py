@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from mjcourse.classroom.dates import parse_stated_time
 from mjcourse.classroom.marks import Mark, MarkSheet
 from mjcourse.classroom.marks.platform_marks import PlatformColumn
 from mjcourse.classroom.marks.scoring import protected_mark, upload_cell
@@ -18,6 +19,7 @@ from mjcourse.classroom.rosters.exports import (
 )
 from mjcourse.classroom.sheets import Verbatim, csv_text
 from mjcourse.classroom.wording import some_of
+from mjcourse.errors import InputError
 
 Row = list[str | float | None]
 
@@ -130,7 +132,9 @@ def _moodle_rows(
                 is_changed = not column.is_same(mark.student, upload_cell(mark, column))
                 is_changed |= upload.cells.get(key, theirs) != theirs
                 if is_changed and cells[worksheet.graded_at].strip("- "):
-                    row[worksheet.graded_at] = _iso(column.read_at)
+                    row[worksheet.graded_at] = _in_digits(
+                        cells[worksheet.graded_at], column.read_at
+                    )
         yield row
     remarks = {
         f"The worksheet may be older than an upload of other marks for {some_of(forced)}, so their"
@@ -148,6 +152,14 @@ def _may_be_outdated(mark: Mark, column: PlatformColumn) -> bool:
     ours = column.written.history(column.key(student))
     shown = max((n for n, old in enumerate(ours) if column.is_same(student, old)), default=-1)
     return any(old != upload_cell(mark, column) for old in ours[shown + 1 :])
+
+
+def _in_digits(date: str, fallback: float) -> str:
+    """The same time of day, which Moodle then reads as it reads an English date."""
+    try:
+        return parse_stated_time(date).isoformat(" ", "minutes")
+    except InputError:
+        return _iso(fallback)
 
 
 def _iso(timestamp: float) -> str:

@@ -98,7 +98,7 @@ class Holds:
 
     def foreign_mark(self, student: str, platform: str, theirs: str, ours: str, kept: str) -> Hold:
         return self._in_manual(
-            f"{platform} has {theirs}, which we did not upload. Here the mark comes to {ours}.",
+            f"{platform} has {theirs}, which is not from our upload. Here the mark is {ours}.",
             f"To keep {platform}'s, give the score {kept} in manual.csv. To replace it",
             student,
             replaces=theirs,

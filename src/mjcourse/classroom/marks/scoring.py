@@ -123,4 +123,5 @@ def reconciled(
     if mark.score is None or column.is_same(mark.student, ours := upload_cell(mark, column)):
         return mark
     kept = "that it stands for" if points is None else f"{points:g} (of {mark.max_score:g})"
+    ours += f" of {maximum:g}" if maximum else ""
     return held(mark, holds.foreign_mark(mark.student, platform, theirs, ours, kept))

@@ -83,7 +83,8 @@ class Timeline:
         self._worksheet = record.roster_key
         # Without a due date of its own, Canvas calls nothing late.
         self._has_late_flags = any(one.attempt.flagged_late for one in record.attempts.values())
-        self._complete_until = max(map(self._made_by, record.downloads.values()), default=0.0)
+        made = (self._made_by(download, record) for download in record.downloads.values())
+        self._complete_until = max(made, default=0.0)
         self._extended = self._own_due_dates()
 
     def due(self, student: str) -> datetime | None:
@@ -196,8 +197,17 @@ class Timeline:
         )
         return {max(times) for times, last in rows if times and max(times).timestamp() <= last}
 
-    def _made_by(self, download: Download) -> float:
-        return min([download.last_read, *(self._horizon(download, k) for k in download.given_with)])
+    def _made_by(self, download: Download, record: UnitRecord) -> float:
+        """It is as old as any zip that came with its worksheet, since it may be an edited copy."""
+
+        def dated_by(key: str) -> float:
+            alike = [one for one in record.downloads.values() if key in one.given_with]
+            zips = alike if key in record.statuses else [download]
+            dates = (one.saved_at for one in zips if self._horizon(one, key) < math.inf)
+            return min([download.last_read, *dates])
+
+        keys = self._rows.keys() & download.given_with
+        return max(map(dated_by, keys), default=download.last_read)
 
     def _horizon(self, download: Download, key: str) -> float:
         """A zip holds nothing that was sent after it was saved, if both clocks can be believed."""
