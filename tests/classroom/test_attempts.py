@@ -58,6 +58,7 @@ def test_canvass_file_ids_order_the_attempts_and_one_can_be_pinned(mark):
     first, later = {"ann_1_900_starter.py": 9}, {"ann_1_950_starter-1.py": 6}
     assert [mark(files)["ann_1"][0] for files in (first, later, first)] == [9, 6, 6]
     assert [change.after for change in mark.export.changes] == []
+    assert "would earn more for ann_1" in mark.sheet.remarks[0]
     assert mark(policy="attempts: best")["ann_1"] == (9, "graded")
     assert mark(policy="", manual="student,unit,attempt\nann,0.1,900")["ann_1"] == (9, "graded")
 

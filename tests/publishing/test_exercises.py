@@ -263,7 +263,7 @@ def test_project_1_from_the_first_click_to_its_mark(page, site, project, mjc, tm
     words = ("grade", tmp_path / "class", "--unit", "p01", "--out", tmp_path / "marks", "--json")
     graded = mjc(*words, cwd=project.root, stderr=subprocess.PIPE)
     (mark,) = json.loads(graded.stdout)["units"][0]["marks"]
-    assert (mark["score"], mark["notes"]) == (10, [])
+    assert (mark["score"], mark["notes"]) == (10, ["starter.py counted."])
 
 
 def test_an_endless_loop_is_stopped_by_the_clock_or_by_hand(reader):

@@ -94,7 +94,7 @@ class MarkSheet:
         self.marks = sorted(marks, key=lambda mark: (mark.student.casefold(), mark.student))
         self.unmatched += self._strangers()
         self.remarks += self.timeline.remarks
-        self.remarks += remarks_on_marks(self.choices, matching, self.manual)
+        self.remarks += remarks_on_marks(self.choices, matching)
 
     @property
     def is_anonymous(self) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 
 from mjcourse.classroom.marks.attempt_choice import Choice
-from mjcourse.classroom.marks.manual import ManualMark
 from mjcourse.classroom.marks.roster_matching import RosterMatching
 from mjcourse.classroom.wording import some_of
 
@@ -11,9 +10,7 @@ SMALLEST_CLASS = 5
 """Of fewer students, a majority says nothing."""
 
 
-def remarks_on_marks(
-    choices: Mapping[str, Choice], matching: RosterMatching, manual: Mapping[str, ManualMark]
-) -> Iterator[str]:
+def remarks_on_marks(choices: Mapping[str, Choice], matching: RosterMatching) -> Iterator[str]:
     if left := [key for key, entrant in matching.entrants.items() if entrant.has_left]:
         yield f"No longer on the roster, and in no upload: {some_of(left)}."
     counted = {student: choice.counted for student, choice in choices.items()}
@@ -22,10 +19,14 @@ def remarks_on_marks(
         yield f"{late} of {len(counted)} hand-ins lose points for lateness. Is the due date right?"
     if zeros := [student for student, one in counted.items() if one.file and not one.points]:
         yield f"These pass no test, and may have sent the wrong file: {some_of(sorted(zeros))}."
-    for student, choice in choices.items():
-        best, own = max(choice.everything, key=lambda one: one.net_points), manual[student]
-        if (own.attempt or own.file) and best.net_points > choice.counted.net_points:
-            yield (
-                f"{own.place} chooses the work of {student}, whose attempt {best.attempt.id}"
-                " would earn more."
-            )
+    better = [
+        f"{student} ({best.attempt.id})"
+        for student, choice in sorted(choices.items())
+        if (best := max(choice.everything, key=lambda one: one.net_points)).net_points
+        > choice.counted.net_points
+    ]
+    if better:
+        yield (
+            f"Another attempt would earn more for {some_of(better)}. To count it, name it under"
+            " `attempt` in manual.csv, or set `attempts: best` in policy.yaml."
+        )
