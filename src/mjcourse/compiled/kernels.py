@@ -62,6 +62,7 @@ def kernel(what: str) -> Callable[[Function], Function]:
 def register_equations() -> None:
     """Make the equations known to numba. A kernel does so itself; your own `njit` code must ask."""
     importlib.import_module("mjcourse.compiled.simd")
+    importlib.import_module("mjcourse.compiled.intrinsics")
     while _unregistered:
         _register(*_unregistered.pop())
 

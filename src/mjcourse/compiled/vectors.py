@@ -49,3 +49,43 @@ def cross(a: Vector, b: Vector) -> Vector:
 @equation
 def norm(a: Vector) -> float:
     return math.sqrt(dot(a, a))
+
+
+@equation
+def unit(a: Vector) -> Vector:
+    return times(1 / norm(a), a)
+
+
+@equation
+def moved(a: Vector, factor: float, b: Vector) -> Vector:
+    """a + factor·b."""
+    return a[0] + factor * b[0], a[1] + factor * b[1], a[2] + factor * b[2]
+
+
+@equation
+def as_vector(array: np.ndarray) -> Vector:
+    return array[0], array[1], array[2]
+
+
+@equation
+def store(array: np.ndarray, a: Vector) -> None:
+    array[0], array[1], array[2] = a
+
+
+Matrix = tuple[Vector, Vector, Vector]
+
+
+@equation
+def matrix(rows: np.ndarray, index: int) -> Matrix:
+    """One of the 3 × 3 matrices that are stacked in a table of three columns."""
+    return row(rows, 3 * index), row(rows, 3 * index + 1), row(rows, 3 * index + 2)
+
+
+@equation
+def rotated(rotation: Matrix, a: Vector) -> Vector:
+    return dot(rotation[0], a), dot(rotation[1], a), dot(rotation[2], a)
+
+
+@equation
+def unrotated(rotation: Matrix, a: Vector) -> Vector:
+    return moved(moved(times(a[0], rotation[0]), a[1], rotation[1]), a[2], rotation[2])

@@ -35,12 +35,19 @@ ONLY_IN_5_2 = ("LGAX", "LGAY", "LGAZ")
 POSITIVE = ("FNOMIN", "PCX1", "PKX1", "PCY1", "LFZO", "LCX", "LKX", "LCY", "LMUX", "LMUY")
 NOT_ZERO = ("PDX1", "PDY1", "PKY1", "PKY2", "PKY4", "LKY")
 
+CARCASS = (
+    *("VERTICAL_STIFFNESS", "LONGITUDINAL_STIFFNESS", "LATERAL_STIFFNESS"),
+    *("PTX1", "PTY1", "PTY2", "LSGKP", "LSGAL", "QSY1", "LMY"),
+)
+"""Entries that play no part in the steady forces. `mjcourse.wheels` uses them."""
+
 SIMPLE = ("B_long", "C_long", "D_long", "E_long", "B_lat", "C_lat", "D_lat", "E_lat")
 _LOAD_SENSITIVITY = ("load_sensitivity", "Fz_nominal")
 
 _DERIVED = (
     "is_simple",
     "is_6_1",
+    "is_uncombined",
     "lacks_combined_slip",
     "dpi",
     "alpha_sign",  # −1 if the file's side force has the sign of its slip angle, against ISO 8855.

@@ -1,6 +1,7 @@
 """Load a tyre from a .tir file or from a YAML part, by path or by a preset's name."""
 
 import dataclasses
+import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from mjcourse.constants import METRES_PER_INCH, STANDARD_GRAVITY
 from mjcourse.errors import InputError, did_you_mean
 from mjcourse.models import MissingFileError, config_roots, find_preset
 from mjcourse.tyre.base import Tyre
-from mjcourse.tyre.coefficients import DEFAULTS, NOT_ZERO, POSITIVE
+from mjcourse.tyre.coefficients import CARCASS, DEFAULTS, NOT_ZERO, POSITIVE
 from mjcourse.tyre.mounted import MountedTyre
 from mjcourse.tyre.property_file import PropertyFile, read_property_file
 from mjcourse.tyre.simple import SimpleTyre
@@ -106,6 +107,7 @@ def load_tir(path: str | os.PathLike[str]) -> TirTyre:
     use_mode = mode.number() if mode else COMBINED
     entries |= {"USE_MODE": mode} if mode else {}
     ignored = tuple(name for name in _UNMODELLED if (entry := file.get(name)) and entry.number())
+    carcass = _carcass(file, scales)
     try:
         is_right = side is not None and side.word.startswith("r")
         return TirTyre(
@@ -115,6 +117,7 @@ def load_tir(path: str | os.PathLike[str]) -> TirTyre:
             file.path,
             ignored,
             whole(use_mode, "USE_MODE"),
+            carcass=carcass,
         )
     except InputError as error:
         name, _, problem = str(error).partition(" ")
@@ -181,6 +184,18 @@ def find_part(
         f"{key} is {reference!r}, and there is no such file in: {', '.join(map(str, folders))}."
         f"{did_you_mean(relative.stem, presets)} The presets are: {', '.join(presets)}."
     )
+
+
+def _carcass(file: PropertyFile, scales: dict[str, float]) -> dict[str, float]:
+    """A damaged or contradictory entry is NaN, so that only a program that uses it is refused."""
+    newtons_per_metre, values = scales.get("FORCE", 1.0) / scales.get("LENGTH", 1.0), {}
+    for name in CARCASS:
+        try:
+            if entry := file.get(name):
+                values[name] = entry.number() * (newtons_per_metre if "STIFFNESS" in name else 1.0)
+        except InputError:
+            values[name] = math.nan
+    return values
 
 
 def _version(file: PropertyFile) -> Literal["5.2", "6.1"]:

@@ -72,6 +72,14 @@ def simple_grip(c: Any, at: Conditions, kappa: Values, alpha: Values) -> Contact
 @equation
 def tir_grip(c: Any, at: Conditions, kappa: Values, alpha: Values) -> ContactForces:
     longitudinal, lateral = pacejka.longitudinal_curve(c, at), pacejka.lateral_curve(c, at)
+    fx, fy = tir_forces(c, at, longitudinal, lateral, kappa, alpha)
+    return ContactForces(fx, fy, stiffness(longitudinal), bound(longitudinal))
+
+
+@equation
+def tir_forces(
+    c: Any, at: Conditions, longitudinal: Curve, lateral: Curve, kappa: Values, alpha: Values
+) -> tuple[Values, Values]:
     if c.lacks_combined_slip:  # Otherwise a locked wheel would keep its full side force.
         x, y = kappa + longitudinal.slip_shift, alpha + lateral.slip_shift
         fx, fy = combined_slip_forces(one_side(longitudinal, x), one_side(lateral, y), x, y)
@@ -83,7 +91,15 @@ def tir_grip(c: Any, at: Conditions, kappa: Values, alpha: Values) -> ContactFor
         fx = weight_x * pure_force(longitudinal, kappa)
         fy = weight_y * pure_force(lateral, alpha)
         fy = fy + pacejka.induced_side_force(c, at, lateral, kappa, alpha)
-    return ContactForces(fx, fy, stiffness(longitudinal), bound(longitudinal))
+    return fx, fy
+
+
+@equation
+def pure_curves(c: Any, at: Conditions) -> tuple[Curve, Curve]:
+    """The longitudinal and the lateral curve of either kind of tyre."""
+    if c.is_simple:
+        return simple_curves(c, at)
+    return pacejka.longitudinal_curve(c, at), pacejka.lateral_curve(c, at)
 
 
 @equation
@@ -105,10 +121,7 @@ def contact_forces(c: Any, contact: Contact) -> ContactForces:
 def peaks(c: Any, contact: Contact) -> tuple[float, float, float]:
     """One tyre's peak friction, and |alpha| and |kappa| at the peaks on its slips' sides."""
     at = conditions(c, contact)
-    if c.is_simple:
-        longitudinal, lateral = simple_curves(c, at)
-    else:
-        longitudinal, lateral = pacejka.longitudinal_curve(c, at), pacejka.lateral_curve(c, at)
+    longitudinal, lateral = pure_curves(c, at)
     alpha = contact.alpha * contact.side * c.side * c.alpha_sign
     return (
         max(peak_force(longitudinal), peak_force(lateral)) / at.fz,

@@ -7,9 +7,8 @@ The road's friction is no part of those equations. It acts by similarity: on a r
 friction, half the slip gives half the force.
 """
 
+import math
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from mjcourse.compiled import equation
 from mjcourse.compiled.maths import Values, atan, cos, exp, minimum, sin, sqrt
@@ -126,31 +125,49 @@ def forces_and_moment(
     fx = longitudinal_weight(c, at, kappa, alpha) * pure_force(longitudinal, kappa)
     weight = lateral_weight(c, at, kappa, alpha)
     fy = weight * pure_force(lateral, alpha) + induced_side_force(c, at, lateral, kappa, alpha)
+    return fx, fy, aligning_moment(c, at, (longitudinal, lateral), (kappa, alpha), (fx, fy), weight)
 
+
+@equation
+def aligning_moment(
+    c: Any,
+    at: Conditions,
+    curves: tuple[Curve, Curve],
+    slips: tuple[Values, Values],
+    forces: tuple[Values, Values],
+    weight: Values,
+) -> Values:
+    """Mz (4.E71), from Fx and Fy and the weighting factor that longitudinal slip puts on Fy."""
+    (longitudinal, lateral), (kappa, alpha), (fx, fy) = curves, slips, forces
     # The slip angle that would make as much force as kappa does.
-    K_x, K_y = (curve.B * curve.C * curve.D for curve in (longitudinal, lateral))
+    K_x, K_y = longitudinal.B * longitudinal.C * longitudinal.D, lateral.B * lateral.C * lateral.D
     kappa_as_alpha = kappa * K_x / K_y
     trail = pneumatic_trail(c, at, alpha, kappa_as_alpha)
     residual = residual_moment(c, at, lateral, alpha, kappa_as_alpha)
 
     # MF 6.1 puts the moment of the camber's side force in the residual moment.
-    trailing = lateral_curve(c, at._replace(gamma=0.0)) if c.is_6_1 else lateral
+    upright = Conditions(at.fz, 0.0, at.dpi, at.mu_x, at.mu_y, at.shifts)
+    trailing = lateral_curve(c, upright) if c.is_6_1 else lateral
     trailing_force = weight * pure_force(trailing, alpha)
     offset = c.SSZ1 + c.SSZ2 * fy / moment_load(c)
     offset = offset + (c.SSZ3 + c.SSZ4 * load_change(c, at.fz)) * at.gamma
-    return fx, fy, -trail * trailing_force + residual + c.UNLOADED_RADIUS * offset * c.LS * fx
+    return -trail * trailing_force + residual + c.UNLOADED_RADIUS * offset * c.LS * fx
 
 
+@equation
 def moment_load(c: Any) -> float:
     """The nominal load in the equations of Mz. In MF 5.2, LFZO does not scale it."""
     return c.FNOMIN * c.LFZO if c.is_6_1 else c.FNOMIN
 
 
+@equation
 def equivalent_angle(alpha: Values, kappa_as_alpha: Values) -> Values:
     """The magnitude of the equivalent slip angle under combined slip."""
-    return atan(np.hypot(np.tan(alpha), kappa_as_alpha))
+    tangent = sin(alpha) / cos(alpha)
+    return atan(sqrt(tangent * tangent + kappa_as_alpha * kappa_as_alpha))
 
 
+@equation
 def pneumatic_trail(c: Any, at: Conditions, alpha: Values, kappa_as_alpha: Values) -> Values:
     """How far behind the wheel's centre the side force acts, in m (4.E34 to 4.E44, 4.E73)."""
     dfz, gamma = load_change(c, at.fz), at.gamma * c.LGAZ
@@ -159,12 +176,13 @@ def pneumatic_trail(c: Any, at: Conditions, alpha: Values, kappa_as_alpha: Value
     B = B * c.LKY / (c.LMUY * at.mu_y)
     D = at.fz / moment_load(c) * c.UNLOADED_RADIUS * (c.QDZ1 + c.QDZ2 * dfz)
     D = D * (1 - c.PPZ1 * at.dpi) * (1 + c.QDZ3 * gamma + c.QDZ4 * gamma**2) * c.LTR
-    lean = (c.QEZ4 + c.QEZ5 * gamma) * 2 / np.pi * atan(B * c.QCZ1 * shifted)
+    lean = (c.QEZ4 + c.QEZ5 * gamma) * 2 / math.pi * atan(B * c.QCZ1 * shifted)
     E = minimum((c.QEZ1 + c.QEZ2 * dfz + c.QEZ3 * dfz**2) * (1 + lean), 1.0)
     equivalent = equivalent_angle(shifted, kappa_as_alpha)
     return D * cos(shape_angle(B * equivalent, c.QCZ1, E)) * cos(alpha)
 
 
+@equation
 def residual_moment(
     c: Any, at: Conditions, lateral: Curve, alpha: Values, kappa_as_alpha: Values
 ) -> Values:

@@ -39,6 +39,8 @@ class TirTyre(Tyre, Validated):
     """Its last digit is 1 for Fx only, 2 for Fy and Mz only, 3 for all uncombined, and 4 for
     combined slip. A negative mode mirrors the tyre."""
     rolling_resistance: RollingResistance = 0.0
+    carcass: Mapping[str, float] = field(default_factory=dict, repr=False)
+    """The file's stiffnesses, relaxation and rolling resistance, in SI units, by their names."""
 
     backend = "mf2002"
 
@@ -116,6 +118,7 @@ class TirTyre(Tyre, Validated):
             **{name: DEFAULTS[name] for name in foreign},
             **dict.fromkeys(_COUPLING if self.is_uncombined else (), 0.0),
             "is_6_1": self.version == "6.1",
+            "is_uncombined": self.is_uncombined,
             "lacks_combined_slip": not (self.has_combined_slip or self.is_uncombined),
             "dpi": c["INFLPRES"] / c["NOMPRES"] - 1 if c["INFLPRES"] and c["NOMPRES"] else 0.0,
             "alpha_sign": 1.0 if self.follows_iso else -1.0,

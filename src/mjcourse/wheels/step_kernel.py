@@ -1,0 +1,104 @@
+"""Step a model with its tyres' forces, in a compiled kernel that calls MuJoCo."""
+
+from typing import Any
+
+import numpy as np
+
+from mjcourse.compiled import equation, kernel
+from mjcourse.compiled.engine import body_velocity, fails
+from mjcourse.compiled.pointers import doubles
+from mjcourse.compiled.vectors import Vector, as_vector, cross, matrix, minus, plus, rotated, row
+from mjcourse.wheels.contact import deepest_tread, gather_touches, list_obstacles, surface_under
+from mjcourse.wheels.forces import Motion, Timing, Wrench, tyre_wrench
+from mjcourse.wheels.intersections import MAX_TREE_DEPTH, Ellipsoid
+
+FAILED = -1
+OBSTACLES_PER_WHEEL = 4
+MAX_TOUCHES = 256
+
+
+@kernel("the tyres")
+def step_tyres(
+    steps: int,
+    step_s: float,
+    is_rk4: bool,
+    resumed: bool,
+    engine: np.ndarray,
+    wheels: np.ndarray,
+    tyres: np.ndarray,
+    grounds: np.ndarray,
+    frictions: np.ndarray,
+    nodes: np.ndarray,
+    touches: np.ndarray,
+    gravity: np.ndarray,
+) -> tuple[int, int]:
+    """Returns the steps finished, and the number of obstacles in the next, or FAILED.
+
+    Where a wheel meets an obstacle, the kernel returns in mid-step, with the obstacles after the
+    first MAX_TOUCHES `touches`. The caller adds them as contacts, and calls again with `resumed`.
+    """
+    mj, stack = engine[0], np.empty(MAX_TREE_DEPTH, np.int64)
+    timing, up = Timing(step_s, 0.0 if is_rk4 else step_s / 2), _up(gravity)
+    for done in range(steps):
+        # RK4 would find its contacts anew at each stage, and lose the obstacles.
+        finish = mj.mj_step if is_rk4 and not resumed else mj.mj_step2
+        if not resumed:
+            if fails(mj, mj.mj_step1):
+                return done, FAILED
+            found = MAX_TOUCHES
+            for index in range(len(wheels)):
+                wheel = wheels[index]
+                centre, motion = wheel_motion(mj, wheel)
+                shape = Ellipsoid(centre, motion.axle, wheel.radius, wheel.half_width)
+                room = touches[:MAX_TOUCHES]
+                near = room[
+                    : gather_touches(mj, shape, grounds, frictions[index], nodes, stack, room)
+                ]
+                main = deepest_tread(shape, up, near, -1)
+                surface = surface_under(wheel, shape, up, near, main)
+                wrench = tyre_wrench(wheel, tyres[index], motion, surface, timing)
+                add_wrench(mj, wheel, centre, wrench)
+                room = touches[found : found + OBSTACLES_PER_WHEEL]
+                for _ in range(list_obstacles(shape, up, near, main, surface, room)):
+                    touches[found].wheel, found = index, found + 1
+            if found > MAX_TOUCHES:
+                return done, found - MAX_TOUCHES
+        failed, resumed = fails(mj, finish), False
+        for index in range(len(wheels)):
+            remove_wrench(mj, wheels[index])
+        if failed:
+            return done, FAILED
+    return steps, 0
+
+
+@equation
+def _up(gravity: np.ndarray) -> Vector:
+    size = np.sqrt(gravity[0] ** 2 + gravity[1] ** 2 + gravity[2] ** 2)
+    return (-gravity[0] / size, -gravity[1] / size, -gravity[2] / size) if size else (0.0, 0.0, 1.0)
+
+
+@equation
+def wheel_motion(mj: Any, wheel: Any) -> tuple[Vector, Motion]:
+    """The wheel's centre and its motion, after `mj_step1`."""
+    rotation = matrix(doubles(mj.xmat, 3 * mj.nbody, 3), wheel.body)
+    origin = row(doubles(mj.xpos, mj.nbody, 3), wheel.body)
+    centre = plus(origin, rotated(rotation, as_vector(wheel.centre)))
+    velocity, angular_velocity = body_velocity(mj, wheel.body, wheel.root, centre)
+    return centre, Motion(rotated(rotation, as_vector(wheel.axle)), velocity, angular_velocity)
+
+
+@equation
+def add_wrench(mj: Any, wheel: Any, centre: Vector, wrench: Wrench) -> None:
+    """Add to `xfrc_applied`, which acts at the centre of mass, and keep what the user had there."""
+    applied = doubles(mj.xfrc_applied, mj.nbody, 6)
+    arm = minus(centre, row(doubles(mj.xipos, mj.nbody, 3), wheel.body))
+    added = wrench.force + plus(wrench.moment, cross(arm, wrench.force))
+    for axis in range(6):
+        wheel.users_wrench[axis] = applied[wheel.body, axis]
+        applied[wheel.body, axis] += added[axis]
+
+
+@equation
+def remove_wrench(mj: Any, wheel: Any) -> None:
+    for axis in range(6):
+        doubles(mj.xfrc_applied, mj.nbody, 6)[wheel.body, axis] = wheel.users_wrench[axis]

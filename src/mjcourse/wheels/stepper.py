@@ -1,0 +1,159 @@
+"""Define `Wheels`, which steps a model with its tyres and holds their state."""
+
+import copy
+from typing import Any
+
+import mujoco
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mjcourse.compiled.engine import engine_of, raise_error
+from mjcourse.errors import InputError
+from mjcourse.tyre import Tyre
+from mjcourse.tyre.coefficients import TYRE
+from mjcourse.validation.arguments import real, real_array, whole
+from mjcourse.validation.attributes import require_assignable
+from mjcourse.wheels.forces import MOST_STIFFNESS
+from mjcourse.wheels.geometry import name_of
+from mjcourse.wheels.ground import ground_records
+from mjcourse.wheels.layout import NORMAL, TOUCH
+from mjcourse.wheels.linearisation import transition_matrices
+from mjcourse.wheels.obstacles import add_contacts
+from mjcourse.wheels.step_kernel import FAILED, MAX_TOUCHES, OBSTACLES_PER_WHEEL, step_tyres
+
+_RK4 = int(mujoco.mjtIntegrator.mjINT_RK4)
+_STEPS_PER_CALL = 10_000  # Ctrl+C is noticed only between calls of the kernel.
+_RESULTS = ("fx", "fy", "fz", "mz", "kappa", "alpha", "gamma", "compression", "friction")
+
+
+def _each(field: str, doc: str) -> Any:
+    return property(lambda wheels: wheels._records[field].copy(), doc=doc)
+
+
+class Wheels:
+    """The tyres on a model, as `attach_tyres` returns them.
+
+    Each array has an entry for each wheel, from the last step. Axes are ISO 8855's: x forward
+    along the wheel, y to the left, and z out of the ground. In the air, all are zero.
+    """
+
+    fx = _each("fx", "The longitudinal force in N.")
+    fy = _each("fy", "The side force in N.")
+    fz = _each("fz", "The load in N.")
+    mz = _each("mz", "The aligning moment in N·m.")
+    kappa = _each("kappa", "The slip ratio after relaxation: positive driving, and −1 locked.")
+    alpha = _each("alpha", "The slip angle after relaxation, in rad: positive sliding to the left.")
+    gamma = _each("gamma", "The camber to the ground, in rad: positive leaning to the right.")
+    compression_m = _each("compression", "The vertical deflection.")
+    friction = _each("friction", "The ground's, which multiplies the tyre's own.")
+    radius_m = _each("radius", "The unloaded radius, on which the tyre rolls.")
+    crown_radius_m = _each("crown_radius", "The radius of the tread's cross-section.")
+    vertical_stiffness_n_per_m = _each("vertical_stiffness", "As given, read or chosen.")
+    relaxation_m = _each("relaxation_length", "Rows of the longitudinal and the lateral length.")
+    rolling_resistance = _each("rolling_resistance", "The resisting force over the load.")
+
+    def __init__(
+        self,
+        model: Any,
+        data: Any,
+        tyres: tuple[Tyre, ...],
+        records: np.ndarray,
+        ground: np.ndarray,
+        frictions: np.ndarray,
+    ) -> None:
+        self._model, self._data, self._tyres, self._records = model, data, tyres, records
+        self._ground, self._frictions, self._options = ground, frictions, model.opt
+        self._engine, self._clock = engine_of(model, data), [data.time]
+        self._touches = np.zeros(MAX_TOUCHES + OBSTACLES_PER_WHEEL * len(records), TOUCH)
+        grounds, nodes = ground_records(model, ground)
+        coefficients = np.concatenate([tyre.record for tyre in tyres]).astype(TYRE)
+        self._arrays = self._engine, records, coefficients, grounds, frictions, nodes
+        self._arrays += self._touches, model.opt.gravity
+        springs = records["effective_mass"][:, NORMAL] / records["vertical_stiffness"]
+        self._longest_step_s = float(np.sqrt(2 * MOST_STIFFNESS * springs.min()))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        require_assignable(self, name, {})
+        super().__setattr__(name, value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        parts = self._tyres, self._records.copy(), self._ground, self._frictions
+        return Wheels, (self._model, self._data, *parts)
+
+    def __copy__(self) -> "Wheels":
+        return self.copy()
+
+    def __repr__(self) -> str:
+        return f"<Wheels: {', '.join(self.names)}>"
+
+    @property
+    def model(self) -> Any:
+        """The `MjModel`."""
+        return self._model
+
+    @property
+    def data(self) -> Any:
+        """The `MjData` that `step` advances."""
+        return self._data
+
+    @property
+    def tyres(self) -> tuple[Tyre, ...]:
+        """Each wheel's tyre."""
+        return self._tyres
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The wheels' bodies."""
+        return tuple(name_of(self._model, "body", body) for body in self._records["body"])
+
+    @property
+    def state(self) -> np.ndarray:
+        """Each tyre's longitudinal and lateral strain. Save and set it with MuJoCo's own state."""
+        return self._records["strain"].copy()
+
+    @state.setter
+    def state(self, strain: ArrayLike) -> None:
+        values = real_array(strain, "state")
+        if values.shape != (shape := self._records["strain"].shape):
+            raise InputError(f"state must have the shape {shape}, not {values.shape}.")
+        self._records["strain"], self._clock[0] = values, -np.inf
+
+    def step(self, nstep: int = 1) -> None:
+        """Advance the data as `mujoco.mj_step(model, data, nstep)` does, with the tyres' forces."""
+        left = nstep if type(nstep) is int and nstep > 0 else whole(nstep, "nstep", at_least=0)
+        data, step_s, is_rk4 = self._data, self._options.timestep, self._options.integrator == _RK4
+        if step_s > self._longest_step_s:
+            raise InputError("The time step has grown since attach_tyres. Attach the tyres again.")
+        if data.time < self._clock[0]:  # The data was reset.
+            self.reset()
+        obstacles = 0
+        while left:
+            steps = min(left, _STEPS_PER_CALL)
+            try:
+                done, obstacles = step_tyres(steps, step_s, is_rk4, obstacles > 0, *self._arrays)
+            except SystemError as error:  # It wraps the exception of a user's MuJoCo callback.
+                raise error.__cause__ or error from None
+            if obstacles == FAILED:
+                raise_error(self._engine)
+            if obstacles:
+                found = self._touches[MAX_TOUCHES:][:obstacles]
+                add_contacts(self._model, data, self._records["body"], found)
+            left -= done
+        self._clock[0] = data.time
+
+    def reset(self) -> None:
+        """Relax the tyres, as after `mj_resetData`. `step` does so when the time has gone back."""
+        for field in ("strain", *_RESULTS):
+            self._records[field] = 0.0
+
+    def copy(self) -> "Wheels":
+        """The same tyres in the same state, on a copy of the data. The model is shared."""
+        _, (model, data, *parts) = self.__reduce__()
+        return Wheels(model, copy.copy(data), *parts)
+
+    def linearise(self, eps: float = 1e-6) -> tuple[np.ndarray, np.ndarray]:
+        """A and B of one step from the present state, which is kept, as `mjd_transitionFD` gives.
+
+        The state is (position, velocity, activation, `state.ravel()`), with `nv` positions.
+        """
+        return transition_matrices(self.copy(), real(eps, "eps", above=0))
