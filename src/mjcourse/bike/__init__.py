@@ -1,37 +1,59 @@
-"""Simulate a cargo e-bike in MuJoCo with the other sub-packages, and a bicycle's balance.
+"""Simulate a cargo e-bike in MuJoCo with the other sub-packages: in its plane, or leaning.
 
-`FLAT` and `TERRAIN` are the two standard roads, `SENSORS` names what a controller is given, and
-`BENCHMARK` holds the parameters of the benchmark bicycle, for `whipple`.
+`FLAT` and `TERRAIN` are the two standard roads, `SENSORS` and `ROUTE_SENSORS` name what a
+controller is given, and `BENCHMARK` holds the parameters of the benchmark bicycle, for `whipple`.
 """
 
 from mjcourse.bike.balance import FreeRide, bicycle_xml, free_ride, measured_eigenvalues
 from mjcourse.bike.batch import ride_each
+from mjcourse.bike.controllers import assist_law
 from mjcourse.bike.energy import Ledger
 from mjcourse.bike.layout import SENSORS
+from mjcourse.bike.leaning import leaning_bike
+from mjcourse.bike.loading import load_bike
 from mjcourse.bike.mjcf import bike_xml
-from mjcourse.bike.params import Bike, Drive, SlipTyre, Swingarm
+from mjcourse.bike.params import Bike
+from mjcourse.bike.parts import BikePart, BikeWheel, Cargo, Drive, SlipTyre
 from mjcourse.bike.planar import PlanarTrace, planar_ride
 from mjcourse.bike.road import FLAT, TERRAIN, Grade, Hump, Patch, Road
-from mjcourse.bike.simulate import CoastDown, assist_law, coast_down, ride
+from mjcourse.bike.route import Route
+from mjcourse.bike.route_layout import ROUTE_SENSORS
+from mjcourse.bike.route_trace import RouteTrace
+from mjcourse.bike.simulate import CoastDown, RideEndedWarning, coast_down, ride
+from mjcourse.bike.slip_model import LinearTyre, Modes, SlipBicycle
+from mjcourse.bike.statics import Stance
+from mjcourse.bike.suspension import Swingarm
 from mjcourse.bike.trace import Trace
-from mjcourse.bike.whipple_model import BENCHMARK, Whipple, whipple
+from mjcourse.bike.whipple_model import Whipple, whipple
+from mjcourse.bike.whipple_parameters import BENCHMARK
 
 __all__ = [
     "BENCHMARK",
     "FLAT",
+    "ROUTE_SENSORS",
     "SENSORS",
     "TERRAIN",
     "Bike",
+    "BikePart",
+    "BikeWheel",
+    "Cargo",
     "CoastDown",
     "Drive",
     "FreeRide",
     "Grade",
     "Hump",
     "Ledger",
+    "LinearTyre",
+    "Modes",
     "Patch",
     "PlanarTrace",
+    "RideEndedWarning",
     "Road",
+    "Route",
+    "RouteTrace",
+    "SlipBicycle",
     "SlipTyre",
+    "Stance",
     "Swingarm",
     "Trace",
     "Whipple",
@@ -40,6 +62,8 @@ __all__ = [
     "bike_xml",
     "coast_down",
     "free_ride",
+    "leaning_bike",
+    "load_bike",
     "measured_eigenvalues",
     "planar_ride",
     "ride",

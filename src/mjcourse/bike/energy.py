@@ -33,7 +33,7 @@ class Ledger:
 
 
 def energy_balance(
-    rows: np.ndarray, step_s: float, radius_m: float, bearing_n_m_s: float
+    rows: np.ndarray, step_s: float, radius_m: np.ndarray, bearing_n_m_s: float
 ) -> Ledger:
     """The energy balance. A force that is constant over a step works at the mean velocity."""
     during = rows[:-1]

@@ -7,14 +7,18 @@ from typing import Any
 import numpy as np
 
 from mjcourse.bike.energy import Ledger, energy_balance
-from mjcourse.bike.layout import FORWARD, FRONT, HEAVE, PITCH, REAR
+from mjcourse.bike.layout import ENDINGS, FELL, FORWARD, FRONT, HEAVE, PITCH, PITCHED_OVER, REAR
 from mjcourse.bike.params import Bike
 from mjcourse.bike.road import Road
 from mjcourse.constants import JOULES_PER_WATT_HOUR
 
 
-def _column(name: str, *index: int, doc: str = "") -> Any:
-    return property(lambda self: self.rows[name][(slice(None), *index)], doc=doc)
+def column(name: str, *index: int, degrees: bool = False, doc: str = "") -> Any:
+    def values(trace: Any) -> np.ndarray:
+        stored = trace.rows[name][(slice(None), *index)]
+        return np.degrees(stored) if degrees else stored
+
+    return property(values, doc=doc)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,27 +30,50 @@ class Trace:
     model: Any
     """The `MjModel` that was ridden."""
     rows: np.ndarray
+    ending: str
+    """Why the ride ended: "completed", "fell" or "pitched over"; and on a route also "finished",
+    "left the route" or "stalled"."""
 
-    qpos = _column("q", doc="The model's own joints, to replay the ride.")
-    rear_travel_m = _column(
+    qpos = column("q", doc="The model's own joints, to replay the ride.")
+    rear_travel_m = column(
         "travel_m", REAR, doc="Compression from the unloaded spring, sag included."
     )
-    front_travel_m = _column("travel_m", FRONT, doc="As `rear_travel_m`, for the fork.")
-    rear_load_n = _column("load_n", REAR, doc="The road's normal force on the rear wheel.")
-    front_load_n = _column("load_n", FRONT, doc="The road's normal force on the front wheel.")
-    rear_slip = _column(
+    front_travel_m = column("travel_m", FRONT, doc="As `rear_travel_m`, for the fork.")
+    rear_load_n = column("load_n", REAR, doc="The road's normal force on the rear wheel.")
+    front_load_n = column("load_n", FRONT, doc="The road's normal force on the front wheel.")
+    rear_slip = column(
         "slip", REAR, doc="Positive when driving. Below 1 m/s it is over that speed."
     )
-    front_slip = _column("slip", FRONT, doc="As `rear_slip`, for the front wheel.")
-    assist_n_m = _column("assist_n_m", doc="What reached the wheel.")
-    rider_n_m = _column("rider_n_m", doc="The rider's torque at the rear wheel.")
-    up_accel_mps2 = _column("accel_mps2", 1, doc="As an accelerometer on the frame reads it.")
-    battery_v = _column("battery_v", doc="0 without a `Drive`, as the current and the charge are.")
-    battery_a = _column("battery_a", doc="The battery's current.")
-    charge = _column("charge", doc="The battery's charge, as a share of its capacity.")
+    front_slip = column("slip", FRONT, doc="As `rear_slip`, for the front wheel.")
+    assist_n_m = column("assist_n_m", doc="What reached the wheel.")
+    rider_n_m = column("rider_n_m", doc="The rider's torque at the rear wheel.")
+    up_accel_mps2 = column("accel_mps2", 1, doc="As an accelerometer on the frame reads it.")
+    battery_v = column("battery_v", doc="0 without a `Drive`, as the current and the charge are.")
+    battery_a = column("battery_a", doc="The battery's current.")
+    charge = column("charge", doc="The battery's charge, as a share of its capacity.")
 
     def __repr__(self) -> str:
-        return f"<Trace: {self.t_s[-1]:g} s, {self.distance_m[-1]:.1f} m>"
+        return f"<Trace: {self.t_s[-1]:g} s, {self.distance_m[-1]:.1f} m, {self.ending}>"
+
+    @property
+    def fell(self) -> bool:
+        """Whether the ride ended in a fall or a pitch-over."""
+        return self.ending in (ENDINGS[FELL], ENDINGS[PITCHED_OVER])
+
+    @property
+    def position_m(self) -> np.ndarray:
+        """Rows of the rear contact point's (x, y)."""
+        return np.column_stack([self._contacts_m[:, REAR], np.zeros(len(self.rows))])
+
+    @property
+    def roll_deg(self) -> np.ndarray:
+        """The lean, which is zero without a route."""
+        return np.zeros(len(self.rows))
+
+    @property
+    def steer_deg(self) -> np.ndarray:
+        """The handlebar's angle, which is zero without a route."""
+        return np.zeros(len(self.rows))
 
     @property
     def step_s(self) -> float:
@@ -77,7 +104,7 @@ class Trace:
     @cached_property
     def road_pitch_deg(self) -> np.ndarray:
         """The slope of the line between the two wheels' contact points."""
-        x = self.rows["axle_m"][:, :, 0] + self._radius_m * self.rows["tangent"][:, :, 1]
+        x = self._contacts_m
         return np.degrees(np.arctan2(np.diff(self.road.height_m(x)), np.diff(x)))[:, 0]
 
     @property
@@ -114,8 +141,11 @@ class Trace:
     @cached_property
     def ledger(self) -> Ledger:
         """The energy balance: supplied, stored and lost."""
-        return energy_balance(self.rows, self.step_s, self._radius_m, self.bike.bearing_n_m_s)
+        radii_m = self.bike.axles_m[:, 1]
+        return energy_balance(self.rows, self.step_s, radii_m, self.bike.bearing_n_m_s)
 
     @property
-    def _radius_m(self) -> float:
-        return float(self.model.geom("rear tyre").size[0])
+    def _contacts_m(self) -> np.ndarray:
+        return (
+            self.rows["axle_m"][:, :, 0] + self.bike.axles_m[:, 1] * self.rows["tangent"][:, :, 1]
+        )

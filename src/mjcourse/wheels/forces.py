@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from mjcourse.compiled import equation
 from mjcourse.compiled.maths import atan, clip
-from mjcourse.compiled.vectors import Vector, cross, dot, moved, plus, times
+from mjcourse.compiled.vectors import Vector, cross, dot, moved, plus, times, unit
 from mjcourse.constants import GRAVITY
 from mjcourse.tyre import pacejka
 from mjcourse.tyre.base import LIGHTEST_LOAD_N
@@ -72,12 +72,8 @@ def tyre_wrench(wheel: Any, c: Any, motion: Motion, surface: Surface, timing: Ti
         return Wrench((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
 
     normal, sin_camber = surface.normal, dot(motion.axle, surface.normal)
-    cos_camber = math.sqrt(1 - sin_camber**2)
-    forward = times(1 / cos_camber, cross(motion.axle, normal))
-    left = cross(normal, forward)
-    # The forces act at the unloaded tyre's lowest point, so it rolls on its unloaded radius.
-    arm = times(wheel.crown_radius - wheel.radius, cross(forward, motion.axle))
-    arm = moved(arm, -wheel.crown_radius, normal)
+    forward, arm = contact_arm(wheel, motion.axle, normal)
+    cos_camber, left = math.sqrt(1 - sin_camber**2), cross(normal, forward)
     sliding = plus(motion.velocity, cross(motion.angular_velocity, arm))
     speed, spin = dot(motion.velocity, forward), dot(motion.angular_velocity, motion.axle)
 
@@ -93,6 +89,17 @@ def tyre_wrench(wheel: Any, c: Any, motion: Motion, surface: Surface, timing: Ti
     force = moved(moved(times(wheel.fx, forward), wheel.fy, left), wheel.fz, normal)
     moment = moved(moved(cross(arm, force), wheel.mz, normal), wheel.rolling_moment, motion.axle)
     return Wrench(force, moment)
+
+
+@equation
+def contact_arm(wheel: Any, axle: Vector, normal: Vector) -> tuple[Vector, Vector]:
+    """The wheel's forward direction, and the arm from its centre to where the forces act.
+
+    That is the unloaded tyre's lowest point, so the wheel rolls on its unloaded radius.
+    """
+    forward = unit(cross(axle, normal))
+    in_plane = times(wheel.crown_radius - wheel.radius, cross(forward, axle))
+    return forward, moved(in_plane, -wheel.crown_radius, normal)
 
 
 @equation

@@ -107,6 +107,11 @@ class Wheels:
         return tuple(name_of(self._model, "body", body) for body in self._records["body"])
 
     @property
+    def kernel_records(self) -> tuple[np.ndarray, ...]:
+        """The ENGINE, the WHEELs and their TYREs, for a kernel of the library's own."""
+        return self._arrays[:3]
+
+    @property
     def state(self) -> np.ndarray:
         """Each tyre's longitudinal and lateral strain. Save and set it with MuJoCo's own state."""
         return self._records["strain"].copy()

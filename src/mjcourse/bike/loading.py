@@ -1,0 +1,241 @@
+"""Load a bike from a preset, a YAML file, or a file of BicycleParameters."""
+
+import dataclasses
+import math
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mjcourse.bike.params import Bike, bicycle_tyre
+from mjcourse.bike.parts import BikePart, BikeWheel, Cargo, Drive, SlipTyre
+from mjcourse.bike.suspension import Swingarm
+from mjcourse.bike.whipple_parameters import WhippleParameters, checked_parameters
+from mjcourse.errors import DerivedParametersWarning, InputError, blamed_on, did_you_mean
+from mjcourse.io.numbers import unquoted
+from mjcourse.io.parameter_files import YamlFile, read_yaml
+from mjcourse.models import find_preset
+from mjcourse.tyre import load_tyre
+from mjcourse.tyre.loading import find_part
+from mjcourse.validation.arguments import real
+from mjcourse.validation.schemas import FieldError
+
+_FOLDER, _SUFFIXES = "bikes", (".yaml", ".yml", ".txt")
+_PARTS: dict[str, Any] = {
+    **dict.fromkeys(["frame", "fork", "rider"], BikePart),
+    **dict.fromkeys(["rear_wheel", "front_wheel"], BikeWheel),
+    **dict.fromkeys(["tyre", "front_tyre"], SlipTyre),
+    **{"cargo": Cargo, "drive": Drive, "swingarm": Swingarm},
+}
+_REQUIRED = ("wheelbase_m", "head_angle_deg", "rear_wheel", "front_wheel", "frame", "fork", "rider")
+_ABSENT: dict[str, Any] = {
+    **dict.fromkeys(["rear_spring_n_per_m", "front_spring_n_per_m", "cargo"]),
+    "most_assist_n_m": 0.0,
+}
+_ASSUMED = (
+    "rolling_resistance",
+    "drag_area_m2",
+    "steer_limit_deg",
+    "lean_limit_deg",
+    "rider_power_w",
+)
+_SOFTEST_SPRING_N_PER_M = 1000.0
+_FURTHEST_FORK_M = 0.6
+
+
+def load_bike(source: WhippleParameters) -> Bike:
+    """The preset "longtail" or "long_john", your own YAML file, or a Whipple bicycle.
+
+    That is a file of BicycleParameters, or a dict with the keys of `BENCHMARK`. It makes a rigid
+    bike with no motor and no place for cargo, whose frame includes any rider.
+    """
+    if isinstance(source, Mapping):
+        return _from_whipple(source)
+    return _load(find_preset(source, _FOLDER, _SUFFIXES), ())
+
+
+def _load(path: Path, children: tuple[Path, ...]) -> Bike:
+    file = read_yaml(path) if path.suffix.lower() != ".txt" else None
+    if file is None or {"values", "mB", "IBxx"} & set(file.values):
+        parameters = checked_parameters(path)
+        with blamed_on(path):
+            return _from_whipple(parameters)
+    values, base = _entries(file, (), Bike, ("base", "name", "fork_offset_m")), None
+    values.pop("name", None)
+    if "base" in values:
+        parent = _find_base(file, values.pop("base"))
+        if parent in (path, *children):
+            raise InputError(f"{file.place('base')}: base leads back to this file.")
+        base = _load(parent, (*children, path))
+    for key in _PARTS.keys() & values.keys():
+        values[key] = _part(file, key, getattr(base, key, None))
+    with file.blamed():
+        offset_m = values.pop("fork_offset_m", None)
+        _require_complete(values, base, has_offset=offset_m is not None)
+        bike = base.replace(**values) if base else Bike(**_ABSENT | values)
+        if offset_m is not None:
+            offset_m = real(offset_m, "fork_offset_m", at_least=-0.3, at_most=0.3)
+            bike = bike.replace(
+                trail_m=bike.trail_m + (bike.fork_offset_m - offset_m) / math.cos(bike.rake)
+            )
+        _require_plausible(bike, values)
+    _warn_of_estimates(path, bike, values, base)
+    return bike
+
+
+def _find_base(file: YamlFile, name: object) -> Path:
+    beside = file.path.parent / str(name).replace("\\", "/")
+    with blamed_on(file.place("base")):
+        return find_preset(beside if beside.is_file() else str(name), _FOLDER, _SUFFIXES)
+
+
+def _entries(
+    file: YamlFile, keys: tuple[str, ...], kind: Any, others: tuple[str, ...]
+) -> dict[str, Any]:
+    """The values of the file, or of one part. A key that is not known would be lost, so is refused."""
+    values = file.values[keys[0]] if keys else file.values
+    known = [
+        field.name for field in dataclasses.fields(kind) if (field.name, kind) != ("tyre", SlipTyre)
+    ]
+    if not isinstance(values, dict):
+        raise InputError(
+            f"{file.place(*keys)}: {keys[0]} must be followed by indented lines of the form"
+            f" `key: value`. Its keys are: {', '.join(known)}."
+        )
+    for key, value in values.items():
+        place = file.place(*keys, str(key))
+        if key not in (*known, *others):
+            raise InputError(
+                f"{place}: there is no key {key!r} here.{did_you_mean(str(key), [*known, *others])}"
+                f" The keys here are: {', '.join([*known, *others])}."
+            )
+        if value is None:
+            raise InputError(f"{place}: {key} has no value. Give it one, or write `none`.")
+    return {
+        key: None if str(one).lower() == "none" else unquoted(one) for key, one in values.items()
+    }
+
+
+def _part(file: YamlFile, key: str, inherited: Any) -> Any:
+    """A part, in which each key that the file leaves out keeps its `inherited` value."""
+    kind, written = _PARTS[key], file.values[key]
+    if str(written).lower() == "none":
+        return None
+    if kind is not SlipTyre:
+        values = _entries(file, (key,), kind, ())
+    else:
+        values = (
+            {"file": written}
+            if isinstance(written, str)
+            else _entries(file, (key,), kind, ("file",))
+        )
+        inherited = inherited or bicycle_tyre()
+        if "file" in values:
+            label = f"{file.place(key, 'file')}: {key}"
+            values["tyre"] = load_tyre(find_part(label, values.pop("file"), [file.path.parent]))
+    if inherited and values.keys() & {"mass_kg", "radius_m"} and "inertia_kg_m2" not in values:
+        values["inertia_kg_m2"] = _scaled_inertia(inherited, values)
+    needed = [one.name for one in dataclasses.fields(kind) if one.default is dataclasses.MISSING]
+    if not inherited and (missing := [name for name in needed if name not in values]):
+        raise InputError(
+            f"{file.place(key)}: {key} lacks {' and '.join(missing)}. Add that under it."
+        )
+    try:
+        return inherited.replace(**values) if inherited else kind(**values)
+    except InputError as error:
+        inner = error.keys if isinstance(error, FieldError) else str(error).split()[:1]
+        raise InputError(f"{file.place(key, *inner)}: in {key}, {error}") from None
+
+
+def _scaled_inertia(inherited: Any, values: dict[str, Any]) -> Any:
+    """A part that gets a new mass or radius keeps its shape."""
+    old = inherited.mass_kg, getattr(inherited, "radius_m", 1.0)
+    new = values.get("mass_kg", old[0]), values.get("radius_m", old[1])
+    if inherited.inertia_kg_m2 is None or not all(isinstance(one, int | float) for one in new):
+        return None
+    return [one * new[0] / old[0] * (new[1] / old[1]) ** 2 for one in inherited.inertia_kg_m2]
+
+
+def _require_complete(values: dict[str, Any], base: Bike | None, has_offset: bool) -> None:
+    if has_offset and "trail_m" in values:
+        raise InputError("fork_offset_m and trail_m each set the other. Keep one.")
+    missing = [] if base else [key for key in _REQUIRED if key not in values]
+    if not (base or has_offset or "trail_m" in values):
+        missing.append("trail_m or fork_offset_m")
+    for end in ("rear", "front"):
+        spring, *others = (
+            f"{end}_{key}" for key in ("spring_n_per_m", "damper_n_s_per_m", "travel_m")
+        )
+        was_sprung = base is not None and getattr(base, spring) is not None
+        if values.get(spring) is not None and not was_sprung:
+            missing += [key for key in others if key not in values]
+        elif spring not in values and not was_sprung and values.keys() & others:
+            missing.append(spring)
+    if (
+        values.get("drive")
+        and "most_assist_n_m" not in values
+        and not getattr(base, "most_assist_n_m", 0)
+    ):
+        missing.append("most_assist_n_m")
+    if missing:
+        cure = "" if base else ", or begin with `base: longtail` to take the rest from that preset"
+        raise InputError(f"the bike also needs {', '.join(missing)}. Add that{cure}.")
+
+
+def _require_plausible(bike: Bike, values: dict[str, Any]) -> None:
+    """Refuse what is valid, but far more likely a slip in a unit or a datum."""
+    for key in ("rear_spring_n_per_m", "front_spring_n_per_m"):
+        if (values.get(key) or math.inf) < _SOFTEST_SPRING_N_PER_M:
+            raise InputError(f"{key} is {values[key]:g}. Give it in N/m: 1 N/mm is 1000 N/m.")
+    for key in ("rear_wheel", "front_wheel"):
+        if key in values and (radius_m := values[key].radius_m) > 0.48:
+            raise InputError(f"{key} has a radius_m of {radius_m:g}. Is that its diameter?")
+    if "fork" in values and abs(ahead_m := bike.fork.centre_m[0]) > _FURTHEST_FORK_M:
+        raise InputError(
+            f"fork has its centre_m {ahead_m:g} m ahead of the front axle. Measure it from that"
+            " axle, not the rear one: it is usually near −0.1."
+        )
+    if "rolling_resistance" in values:
+        real(bike.rolling_resistance, "rolling_resistance", at_most=0.2)
+    bike.stance()
+
+
+def _warn_of_estimates(path: Path, bike: Bike, values: dict[str, Any], base: Bike | None) -> None:
+    parts = [key for key in _PARTS if getattr(values.get(key), "inertia_kg_m2", True) is None]
+    notes = [f"the inertia of {', '.join(parts)}"] if parts else []
+    if not base:
+        notes += [f"{key} = {getattr(bike, key):g}" for key in _ASSUMED if key not in values]
+        notes += [] if bike.tyre else ["the tyre synthetic_bicycle"]
+    if values.get("drive") and not getattr(base, "drive", None):
+        left = [
+            one for one in dataclasses.fields(Drive) if getattr(bike.drive, one.name) == one.default
+        ]
+        notes += [f"drive's {one.name} = {one.default:g}" for one in left if one.name != "charge"]
+    if notes:
+        message = f"{path}: these are estimates or defaults: {'; '.join(notes)}."
+        warnings.warn(message, DerivedParametersWarning, stacklevel=4)
+
+
+def _from_whipple(parameters: WhippleParameters) -> Bike:
+    p = checked_parameters(parameters)
+
+    def part(letter: str, datum_m: float) -> BikePart:
+        xx, yy, zz, xz = (p[f"I{letter}{axes}"] for axes in ("xx", "yy", "zz", "xz"))
+        centre_m = p[f"x{letter}"] - datum_m, -p[f"z{letter}"]
+        return BikePart(p[f"m{letter}"], centre_m, (xx, yy, zz, -xz))
+
+    def wheel(letter: str) -> BikeWheel:
+        return BikeWheel(p[f"r{letter}"], p[f"m{letter}"], (p[f"I{letter}xx"], p[f"I{letter}yy"]))
+
+    return Bike(
+        **_ABSENT,
+        wheelbase_m=p["w"],
+        head_angle_deg=90 - math.degrees(p["lam"]),
+        trail_m=p["c"],
+        rear_wheel=wheel("R"),
+        front_wheel=wheel("F"),
+        frame=part("B", 0.0),
+        fork=part("H", p["w"]),
+        rider=None,
+        gravity_mps2=p["g"],
+    )

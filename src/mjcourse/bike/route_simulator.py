@@ -1,0 +1,129 @@
+"""Put the leaning bike on its route, run its kernel, and call a user's functions at their period."""
+
+import math
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from mjcourse.bike.controllers import UserControllers, no_commands
+from mjcourse.bike.kernel_inputs import NO_DRIVE, constants_record, swingarm_table
+from mjcourse.bike.layout import COMPLETED, ENDINGS
+from mjcourse.bike.leaning import leaning_bike
+from mjcourse.bike.mjcf import ENDS, LEANING_STEP_S
+from mjcourse.bike.params import Bike
+from mjcourse.bike.powertrain import motor_record
+from mjcourse.bike.rider_design import steering_gains
+from mjcourse.bike.road import Road
+from mjcourse.bike.route import HEADING, HEIGHT, LEAD_IN, SPACING_M, Route, X, Y
+from mjcourse.bike.route_kernel import ride_route
+from mjcourse.bike.route_layout import LEANING, ROUTE_ROW, ROUTE_SENSORS, STEPS_PER_ROW
+from mjcourse.bike.route_trace import RouteTrace
+from mjcourse.bike.simulator import require_sound
+from mjcourse.bike.whipple_model import derived_quantities
+
+BRAKING_RESERVE = (
+    1.2  # Over the planned deceleration, so that the rider can catch up with the plan.
+)
+LEAN_MARGIN = 0.8  # Of the bike's lean limit, in the rider's plan.
+_BEYOND_REACH_M = 150.0  # For the preview, and for braking.
+_FAR_M = 1e6
+
+
+def simulate_route(
+    bike: Bike,
+    cargo_kg: float,
+    road: Road,
+    route: Route,
+    duration_s: float,
+    speed_mps: float,
+    users: UserControllers,
+) -> RouteTrace:
+    wheels = leaning_bike(bike, cargo_kg, speed_mps, road.friction)
+    model, data = wheels.model, wheels.data
+    reach_m = duration_s * max(2 * np.max(route.speed_mps), 1.5 * speed_mps, 15) + _BEYOND_REACH_M
+    line = route.line(LEAN_MARGIN * bike.lean_limit_deg, bike.gravity_mps2, reach_m)
+    profile, state = _profile(line, road), np.zeros(1, ROUTE_ROW)
+    _place(model, data, line, profile, bike.wheelbase_m)
+    state["stations_m"], state["heading"] = (0.0, bike.wheelbase_m), line[HEADING, LEAD_IN]
+    state["accel_mps2"] = 0.0, bike.gravity_mps2
+    if drive := bike.drive:
+        state["charge"], state["battery_v"] = drive.charge, drive.open_circuit_v
+    if bike.swingarm:
+        model.joint("rear_travel").stiffness = 0.0  # The kernel applies the shock itself.
+
+    steps = STEPS_PER_ROW * round(duration_s / (STEPS_PER_ROW * LEANING_STEP_S)) + 1
+    rows, readings = np.zeros(steps // STEPS_PER_ROW + 1, ROUTE_ROW), np.zeros(len(ROUTE_SENSORS))
+    engine, records, tyres = wheels.kernel_records
+    commands, period = no_commands(), users.steps_per_call(LEANING_STEP_S, steps)
+    arrays = (
+        *(engine, commands, constants_record(bike, cargo_kg, LEANING_STEP_S, model)),
+        *(_leaning_record(bike, cargo_kg, model, route, line), records, tyres),
+        *(motor_record(bike.drive or NO_DRIVE), profile, swingarm_table(bike), line),
+        *(steering_gains(bike.linear_model(cargo_kg, road.friction)), state, rows, readings),
+    )
+    step, ending = ride_route(0, 1, *arrays)
+    asked = commands.view(float)
+    while step <= steps and ending == COMPLETED:
+        users.ask(dict(zip(ROUTE_SENSORS, readings.tolist(), strict=True)), asked)
+        step, ending = ride_route(step, min(step + period, steps + 1), *arrays)
+    require_sound(engine, data, ending)
+    model.dof_frictionloss[:] = 0.0
+    return RouteTrace(bike, road, model, rows[: step // STEPS_PER_ROW], ENDINGS[ending], route)
+
+
+def _profile(line: np.ndarray, road: Road) -> np.ndarray:
+    """As `Road.profile`, along the route: the road's features lie on the route's own heights."""
+    stations = SPACING_M * (np.arange(line.shape[1]) - LEAD_IN)
+    bends = np.flatnonzero(np.abs(np.diff(line[HEIGHT], 2)) > 1e-12) + 1
+    knots = np.unique(
+        np.concatenate([[-_FAR_M, _FAR_M], stations[bends], road.profile[0]]).round(6)
+    )
+    heights = np.interp(knots, stations, line[HEIGHT]) + road.height_m(knots)
+    segments = np.maximum(np.searchsorted(road.profile[0], knots, side="right") - 1, 0)
+    return np.array([knots, heights, road.profile[2, segments]])
+
+
+def _place(
+    model: Any, data: Any, line: np.ndarray, profile: np.ndarray, wheelbase_m: float
+) -> None:
+    """Turn the bike from the origin's level ground onto the start of the route."""
+    heights = np.interp([0, wheelbase_m], profile[0], profile[1])
+    slope = math.atan2(heights[1] - heights[0], wheelbase_m)
+    # The lead-in runs from the first point towards the second.
+    turn = np.zeros(4)
+    mujoco.mju_euler2Quat(turn, [line[HEADING, 0], -slope, 0], "zyx")
+    for vector in (data.qpos[:3], data.qvel[:3]):
+        mujoco.mju_rotVecQuat(vector, vector.copy(), turn)
+    data.qpos[:3] += line[X, LEAD_IN], line[Y, LEAD_IN], heights[0]
+    mujoco.mju_mulQuat(data.qpos[3:7], turn, data.qpos[3:7].copy())
+    model.geom("road").pos[2] = profile[1].min()  # It only shows in a video.
+
+
+def _leaning_record(
+    bike: Bike, cargo_kg: float, model: Any, route: Route, line: np.ndarray
+) -> np.ndarray:
+    p, record = derived_quantities(bike.whipple(cargo_kg).parameters), np.zeros(1, LEANING)
+    dofs = {model.joint(n).name: model.jnt_dofadr[n] for n in range(model.njnt)}
+    is_slider = (
+        bool(bike.rear_spring_n_per_m and not bike.swingarm),
+        bool(bike.front_spring_n_per_m),
+    )
+    values = {
+        "wheelbase_m": p.w,
+        "cos_rake": math.cos(p.lam),
+        "lean_limit": math.radians(bike.lean_limit_deg),
+        "steer_limit": math.radians(bike.steer_limit_deg),
+        "finish_m": SPACING_M * (line.shape[1] - 2 * LEAD_IN - 1),
+        "most_braking_mps2": BRAKING_RESERVE * route.braking_mps2,
+        "roll_kg_m": -p.mT * p.zT,
+        "roll_kg_m2": p.ITxx,
+        "steer_kg_m2": p.IAll,
+        "travel_per_joint": np.multiply(is_slider, (1.0, math.cos(bike.rake))),
+        "steer_dof": dofs["steer"],
+        "travel_dofs": [dofs.get(f"{end}_travel", -1) for end in ENDS],
+        "spin_dofs": [dofs[f"{end}_spin"] for end in ENDS],
+    }
+    for name, value in values.items():
+        record[name] = value
+    return record
