@@ -11,7 +11,6 @@ from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
 
 from mjcourse.bike import Bike, Hump, Road, Trace, ride
-from mjcourse.bike.params import TRAVEL_M
 from mjcourse.display import BLUE, GREEN, GREY, INK, PALE, RED
 from mjcourse.publishing.live import (
     Axis,
@@ -34,7 +33,7 @@ GLIDING = Bike(
 )
 ROAD = Road((Hump(centre_m=3.0, length_m=3.0, height_m=0.09),), length_m=20.0)
 DURATION_S, ROWS_A_FRAME, ROWS_A_POINT = 2.4, 10, 2
-STOP_MM = 1000 * TRAVEL_M[1]
+STOP_MM = 1000 * Bike().rear_travel_m
 VIEW_X_M, VIEW_Z_M = (-1.2, 1.2), (-0.2, 2.0)
 PX_PER_M = Scene.WIDTH_PX / (VIEW_X_M[1] - VIEW_X_M[0])
 
@@ -88,8 +87,8 @@ def hump() -> LiveFigure:
 
 def _crossing(payload_kg: float, speed_mps: float, stiffer: float) -> dict[str, ArrayLike]:
     bike = GLIDING.replace(
-        rear_spring_n_per_m=stiffer * GLIDING.rear_spring_n_per_m,
-        front_spring_n_per_m=stiffer * GLIDING.front_spring_n_per_m,
+        rear_spring_n_per_m=stiffer * (GLIDING.rear_spring_n_per_m or 0.0),
+        front_spring_n_per_m=stiffer * (GLIDING.front_spring_n_per_m or 0.0),
     )
     trace = ride(DURATION_S, payload_kg, ROAD, bike=bike, speed_mps=speed_mps)
     rear_mm = 1000 * trace.rear_travel_m

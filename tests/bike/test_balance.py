@@ -54,3 +54,40 @@ def test_bad_parameters_are_named(changes, message):
 
 def test_a_real_eigenvalue_that_turns_stable_is_not_taken_for_the_weave():
     assert np.isnan(whipple(BENCHMARK | {"c": -0.02}).weave_speed())
+
+
+def front_loader():
+    """With 100 kg aboard. Its castering eigenvalue is below −100 per second."""
+    frame = {"mB": 205, "xB": 0.917, "zB": -0.698, "IBxx": 29, "IByy": 77, "IBzz": 54, "IBxz": -29}
+    fork = {"mH": 2.5, "xH": 1.88, "zH": -0.45, "IHxx": 0.06, "IHzz": 0.03, "IHxz": 0}
+    wheel = {"rF": 0.25, "mF": 2, "IFxx": 0.04, "IFyy": 0.075}
+    return BENCHMARK | frame | fork | wheel | {"w": 1.96, "c": 0.04}
+
+
+@pytest.mark.parametrize("speed", [2.0, 5.0, 10.0])
+def test_all_four_measured_eigenvalues_are_the_linear_models(speed):
+    measured = measured_eigenvalues(speed, front_loader())
+    np.testing.assert_allclose(measured, whipple(front_loader()).eigenvalues(speed), rtol=0.03)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"mB": 10, "zB": -0.55, "IBxx": 0.5, "IBzz": 0.75, "IBxz": -0.1, "IByy": 1.3},
+        {"IHyy": 0.0},
+        {"IFxx": 0.12},
+    ],
+)
+def test_measured_inertias_that_no_body_could_have_still_ride(changes):
+    parameters = BENCHMARK | changes
+    expected = whipple(parameters).eigenvalues(4.3)
+    np.testing.assert_allclose(
+        measured_eigenvalues(4.3, parameters), expected, rtol=0.005, atol=0.005
+    )
+    assert len(free_ride(4.3, 0.1, parameters=parameters).t_s) == 11
+
+
+def test_stable_speeds_lie_between_weave_and_capsize_or_there_are_none():
+    assert whipple().stable_speeds() == [pytest.approx((4.29238253634111, 6.02426201538837))]
+    never = whipple(BENCHMARK | {"c": 0.3, "xH": 0.3, "mH": 30})
+    assert never.stable_speeds() == [] and np.isnan(never.weave_speed())

@@ -15,10 +15,13 @@ from mjcourse.bike import (
     Grade,
     Hump,
     Patch,
+    RideEndedWarning,
     Road,
     SlipTyre,
     Swingarm,
+    assist_law,
     coast_down,
+    load_bike,
     planar_ride,
     ride,
     ride_each,
@@ -123,6 +126,53 @@ def test_the_planar_model_agrees():
     assert np.abs(ours.pitch_deg - lumped.pitch_deg).max() < 0.1
 
 
+@pytest.mark.parametrize("bike", [Bike.full(), load_bike("long_john")], ids=["full", "long John"])
+def test_any_bike_rides_alike_in_mujoco_in_the_lumped_model_and_in_statics(bike):
+    ours, lumped = ride(terrain=False, bike=bike), planar_ride(terrain=False, bike=bike)
+    assert 3.6 * np.sqrt(np.mean((ours.speed_mps - lumped.speed_mps) ** 2)) < 0.2
+    assert np.abs(ours.ledger.residual_j).max() < 0.001 * ours.ledger.totals_j()["motor"]
+    for trace in (ours, lumped):  # They differ in how the axles move along the frame.
+        sag_m = [trace.rear_travel_m[0], trace.front_travel_m[0]]
+        assert sag_m == pytest.approx(bike.stance(58).sag_m, abs=0.001)
+
+
+def test_a_longer_wheelbase_moves_the_load_as_statics_says():
+    trace = ride(0.1, 0, False, bike=Bike(wheelbase_m=1.6))
+    front_n = G * (112 * 0.535 + 3 * 1.47) / 1.6
+    assert trace.front_sag_m == pytest.approx(front_n / 15_000, rel=0.01)
+
+
+@pytest.mark.parametrize("bike", [Bike(), Bike.full()], ids=["plain", "full"])
+def test_the_brakes_hold_on_a_hill_and_cut_the_assist(bike):
+    def brakes(sensors):
+        return (200.0, 200.0) if sensors["time_s"] > 2 else (0.0, 0.0)
+
+    trace = ride(12, 58, Road((Grade(2, 200, 0.1),)), bike=bike, speed_mps=5, brakes=brakes)
+    assert abs(trace.distance_m[-1] - trace.distance_m[-2500]) < 0.0005
+    assert not trace.assist_n_m[1002:].any() and np.ptp(trace.charge[1003:]) == 0
+
+
+def test_a_pitch_over_ends_the_ride_above_the_road():
+    with pytest.warns(RideEndedWarning, match="pitched over"):
+        trace = ride(5, 0, False, speed_mps=7, brakes=lambda sensors: (0.0, 600.0))
+    assert trace.fell and trace.t_s[-1] < 2 and trace.pitch_deg[-1] == pytest.approx(-60, abs=1)
+    assert not ride(1).fell
+
+
+def test_the_built_in_assist_is_the_assist_law_and_a_controller_has_its_own_period():
+    times = []
+
+    def own(sensors):
+        times.append(sensors["time_s"])
+        return assist_law(sensors)
+
+    fast = {"duration_s": 2, "terrain": False, "speed_mps": 6.3}
+    np.testing.assert_array_equal(ride(**fast, controller=own).qpos, ride(**fast).qpos)
+    times.clear()
+    ride(0.2, controller=own, period_s=0.05)
+    assert times == pytest.approx([0, 0.05, 0.1, 0.15, 0.2])
+
+
 def test_a_controller_sees_only_the_sensors_one_step_late():
     seen = []
     trace = ride(1, controller=lambda sensors: seen.append(sensors) or 99)
@@ -208,7 +258,9 @@ def test_rides_on_threads_are_the_rides_alone():
         (lambda: Road((Hump(0, 2, 0.1),)), "under the bike"),
         (lambda: Bike(rear_spring_n_per_m=0), "must be above 0"),
         (lambda: Swingarm(shock_top_m=(0.3, -0.3)), "must shorten"),
-        (lambda: planar_ride(bike=Bike.full()), "plain bike"),
+        (lambda: ride(period_s=0.003), "multiple of the time step"),
+        (lambda: ride(rider=lambda s: 0.0), "needs a route"),
+        (lambda: ride(bike="long_john"), "load_bike"),
         (lambda: ride_each([{}, {"duration_s": 1e9}]), r"cases\[1\]: duration_s"),
         (lambda: save_video(ride(0.1), "ride.mp4"), r"\.gif or \.webp"),
     ],

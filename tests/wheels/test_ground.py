@@ -70,8 +70,9 @@ def test_rough_ground_is_where_mujocos_rays_find_it(kind):
         asset = (
             f'<hfield name="land" nrow="6" ncol="8" size="4 3 .3 1" elevation="{text(heights)}"/>'
         )
-    model = mujoco.MjModel.from_xml_string(f"""<mujoco><option timestep="1e-5"/><asset>{asset}</asset>
-      <worldbody><geom type="{kind}" {kind}="land" euler="5 -4 30" pos=".1 .2 .3"/>
+    model = mujoco.MjModel.from_xml_string(f"""<mujoco><option timestep="1e-5"/>
+      <asset>{asset}</asset><worldbody>
+      <geom type="{kind}" {kind}="land" euler="5 -4 30" pos=".1 .2 .3"/>
       <body><freejoint/><inertial pos="0 0 0" mass="1" diaginertia="1 1 1"/><body name="wheel">
         <joint axis="0 1 0"/><geom size="0.001" mass="1"/></body></body></worldbody></mujoco>""")
     data = mujoco.MjData(model)
@@ -120,7 +121,8 @@ def test_a_fixed_wall_stops_the_wheels(car, speed, integrator):
 
 
 def test_a_kerb_stops_a_car_that_slides_sideways(car):
-    ground = '<geom type="plane" size="0 0 1" friction=".01"/><geom type="box" size="9 1 .15" pos="0 2.2 0"/>'
+    ground = '<geom type="plane" size="0 0 1" friction=".01"/>'
+    ground += '<geom type="box" size="9 1 .15" pos="0 2.2 0"/>'
     one = car(ground=ground)
     one.data.qvel[1] = 1.0
     one.run(0.6)
@@ -143,7 +145,8 @@ def test_a_low_kerb_is_climbed_only_by_the_push_that_statics_asks_for(car):
 
 
 def test_the_wheels_push_loose_things_which_stay_on_the_ground(car):
-    crate = '<body name="crate" pos="2 .75 .3"><freejoint/><geom type="box" size=".3 .3 .3" mass="5" priority="1" friction=".1"/></body>'
+    crate = '<body name="crate" pos="2 .75 .3"><freejoint/>'
+    crate += '<geom type="box" size=".3 .3 .3" mass="5" priority="1" friction=".1"/></body>'
     one = car(3.0, ground=car.plane + crate)
     one.run(1.0)
     assert one.data.body("crate").xpos[0] > 3.5 and one.data.body("crate").xpos[2] > 0.25

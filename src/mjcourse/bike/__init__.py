@@ -6,7 +6,10 @@ controller is given, and `BENCHMARK` holds the parameters of the benchmark bicyc
 
 from mjcourse.bike.balance import FreeRide, bicycle_xml, free_ride, measured_eigenvalues
 from mjcourse.bike.batch import ride_each
+from mjcourse.bike.battery_range import RouteEnergy, route_range
+from mjcourse.bike.braking import BrakingLimit, braking_limit
 from mjcourse.bike.controllers import assist_law
+from mjcourse.bike.cornering import TightestBend, tightest_bend
 from mjcourse.bike.energy import Ledger
 from mjcourse.bike.layout import SENSORS
 from mjcourse.bike.leaning import leaning_bike
@@ -17,6 +20,7 @@ from mjcourse.bike.parts import BikePart, BikeWheel, Cargo, Drive, SlipTyre
 from mjcourse.bike.planar import PlanarTrace, planar_ride
 from mjcourse.bike.road import FLAT, TERRAIN, Grade, Hump, Patch, Road
 from mjcourse.bike.route import Route
+from mjcourse.bike.route_files import load_route
 from mjcourse.bike.route_layout import ROUTE_SENSORS
 from mjcourse.bike.route_trace import RouteTrace
 from mjcourse.bike.simulate import CoastDown, RideEndedWarning, coast_down, ride
@@ -36,6 +40,7 @@ __all__ = [
     "Bike",
     "BikePart",
     "BikeWheel",
+    "BrakingLimit",
     "Cargo",
     "CoastDown",
     "Drive",
@@ -50,23 +55,29 @@ __all__ = [
     "RideEndedWarning",
     "Road",
     "Route",
+    "RouteEnergy",
     "RouteTrace",
     "SlipBicycle",
     "SlipTyre",
     "Stance",
     "Swingarm",
+    "TightestBend",
     "Trace",
     "Whipple",
     "assist_law",
     "bicycle_xml",
     "bike_xml",
+    "braking_limit",
     "coast_down",
     "free_ride",
     "leaning_bike",
     "load_bike",
+    "load_route",
     "measured_eigenvalues",
     "planar_ride",
     "ride",
     "ride_each",
+    "route_range",
+    "tightest_bend",
     "whipple",
 ]

@@ -1,20 +1,30 @@
 """Simulate a Whipple bicycle in MuJoCo, free to roll and steer, without the linear equations."""
 
+import copy
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from types import SimpleNamespace
+from typing import Any
 
 import mujoco
 import numpy as np
 
+from mjcourse.bike.leaning import restore_wheel_inertias
+from mjcourse.bike.mass import physical_inertia
 from mjcourse.bike.whipple_model import whipple
+from mjcourse.bike.whipple_parameters import WhippleParameters
 from mjcourse.errors import InputError
+from mjcourse.linkage.mjcf import numbers_text
 from mjcourse.validation.arguments import real
 
 STEP_S = 0.001
 _SAMPLE_STEPS = 10
 _FALLEN_RAD = 1.0
+_ROLL_DOF = 3
+_REFINEMENT, _SETTLING_STEPS = 10, 100
+_PUSH_RAD_S, _SMALL_RAD = 0.002, 0.01
+_FIT_STEPS, _FIT_SAMPLES = 40, 50
 
 # Each wheel is a thin ellipsoid, close to the knife-edge wheel of the linear model. A sphere
 # would roll sideways, and a cylinder would stand on its flat tread.
@@ -32,21 +42,21 @@ _XML = """<mujoco model="free bicycle">
     <body name="frame">
       <freejoint/>
       <inertial pos="{p.xB} 0 {frame_z}" mass="{p.mB}"
-                fullinertia="{p.IBxx} {p.IByy} {p.IBzz} 0 {frame_xz} 0"/>
+                fullinertia="{frame_inertia}"/>
       <geom type="capsule" fromto="0 0 {p.rR} {head}"/>
       <body name="rear wheel" pos="0 0 {p.rR}">
         <joint name="rear" axis="0 1 0"/>
-        <inertial pos="0 0 0" mass="{p.mR}" diaginertia="{p.IRxx} {p.IRyy} {p.IRxx}"/>
+        <inertial pos="0 0 0" mass="{p.mR}" diaginertia="{rear_xx} {p.IRyy} {rear_xx}"/>
         <geom class="wheel" size="{p.rR} 0.005 {p.rR}"/>
       </body>
       <body name="fork">
         <joint name="steer" pos="{head}" axis="{axis}"/>
         <inertial pos="{p.xH} 0 {fork_z}" mass="{p.mH}"
-                  fullinertia="{p.IHxx} {p.IHyy} {p.IHzz} 0 {fork_xz} 0"/>
+                  fullinertia="{fork_inertia}"/>
         <geom type="capsule" fromto="{p.w} 0 {p.rF} {head}"/>
         <body name="front wheel" pos="{p.w} 0 {p.rF}">
           <joint name="front" axis="0 1 0"/>
-          <inertial pos="0 0 0" mass="{p.mF}" diaginertia="{p.IFxx} {p.IFyy} {p.IFxx}"/>
+          <inertial pos="0 0 0" mass="{p.mF}" diaginertia="{front_xx} {p.IFyy} {front_xx}"/>
           <geom class="wheel" size="{p.rF} 0.005 {p.rF}"/>
         </body>
       </body>
@@ -82,10 +92,19 @@ class FreeRide:
         return bool(abs(self.roll[-1]) > _FALLEN_RAD)
 
 
-def bicycle_xml(parameters: Mapping[str, float] | None = None) -> str:
-    """The MJCF of a bicycle with these Whipple parameters, in axes with y left and z up."""
+def bicycle_xml(parameters: WhippleParameters | None = None) -> str:
+    """The MJCF of a bicycle with these Whipple parameters, in axes with y left and z up.
+
+    Where MuJoCo would refuse a measured inertia, a moment is changed just enough: the frame's or
+    the fork's yy, which plays no part in balance, or a wheel's xx, which `free_ride` restores.
+    """
     p = SimpleNamespace(**whipple(parameters).parameters)
     height = 2.5 * p.rF
+
+    def tensor(xx: float, yy: float, zz: float, xz: float) -> str:
+        valid = physical_inertia(np.array([[xx, 0, -xz], [0, yy, 0], [-xz, 0, zz]]))
+        return numbers_text([*valid.diagonal(), 0, valid[0, 2], 0])
+
     return _XML.format(
         p=p,
         step=STEP_S,
@@ -93,8 +112,10 @@ def bicycle_xml(parameters: Mapping[str, float] | None = None) -> str:
         axis=f"{math.sin(p.lam)} 0 {-math.cos(p.lam)}",
         frame_z=-p.zB,
         fork_z=-p.zH,
-        frame_xz=-p.IBxz,
-        fork_xz=-p.IHxz,
+        frame_inertia=tensor(p.IBxx, p.IByy, p.IBzz, p.IBxz),
+        fork_inertia=tensor(p.IHxx, p.IHyy, p.IHzz, p.IHxz),
+        rear_xx=max(p.IRxx, p.IRyy / 2),
+        front_xx=max(p.IFxx, p.IFyy / 2),
     )
 
 
@@ -104,28 +125,16 @@ def free_ride(
     *,
     roll_rate: float = 0.0,
     steer_torque: Callable[[float, np.ndarray], float] | None = None,
-    parameters: Mapping[str, float] | None = None,
+    parameters: WhippleParameters | None = None,
 ) -> FreeRide:
     """Release the bike upright with a `roll_rate`. `steer_torque` gets the time and the state."""
-    p, speed = whipple(parameters).parameters, real(speed_mps, "speed_mps", at_least=0, at_most=30)
     samples = round(real(duration_s, "duration_s", above=0, at_most=600) / (STEP_S * _SAMPLE_STEPS))
-    try:
-        model = mujoco.MjModel.from_xml_string(bicycle_xml(p))
-    except ValueError as error:
-        raise InputError(f"MuJoCo cannot build this bicycle. {error}") from None
-    data = mujoco.MjData(model)
-    data.qvel[0], data.qvel[3] = speed, real(roll_rate, "roll_rate")
-    data.joint("rear").qvel, data.joint("front").qvel = speed / p["rR"], speed / p["rF"]
-
-    rows = []
+    model, data = _rolling(speed_mps, parameters)
+    data.qvel[_ROLL_DOF], rows = real(roll_rate, "roll_rate"), []
     for _ in range(samples + 1):
-        w, x, y, z = data.qpos[3:7]
-        roll = math.asin(min(max(2 * (y * z + w * x), -1), 1))
-        state = np.array(
-            [roll, data.joint("steer").qpos[0], data.qvel[3], data.joint("steer").qvel[0]]
-        )
+        state = _state(data)
         rows.append([data.time, *state, *data.qpos[:2]])
-        if abs(roll) > _FALLEN_RAD:
+        if abs(state[0]) > _FALLEN_RAD:
             break
         if steer_torque:
             data.ctrl[0] = real(steer_torque(data.time, state), "The steering torque")
@@ -135,13 +144,50 @@ def free_ride(
 
 
 def measured_eigenvalues(
-    speed_mps: float, parameters: Mapping[str, float] | None = None
+    speed_mps: float, parameters: WhippleParameters | None = None
 ) -> np.ndarray:
-    """The MuJoCo bicycle's eigenvalues, from a least-squares fit of its state transition matrix."""
-    kicked = free_ride(speed_mps, 1.5, roll_rate=0.002, parameters=parameters)
-    state = kicked.state[5:]  # Skip the transient while the contacts settle.
-    state = state[np.maximum.accumulate(np.abs(state[:, :2]).max(axis=1)) < 0.05]
-    step, *_ = np.linalg.lstsq(state[:-1], state[1:])
-    return np.sort_complex(
-        np.log(np.linalg.eigvals(step).astype(complex)) / (STEP_S * _SAMPLE_STEPS)
+    """The MuJoCo bicycle's eigenvalues, from a least-squares fit of its state transition matrix.
+
+    It is pushed once in roll and once at the handlebar, since the first push hardly stirs the fast
+    castering motion. The step, the contacts and the wheels are ten times finer than `free_ride`'s.
+    """
+    model, settled = _rolling(speed_mps, parameters)
+    model.opt.timestep /= _REFINEMENT
+    model.geom_solref[:, 0] /= _REFINEMENT
+    model.geom_size[model.geom_type == int(mujoco.mjtGeom.mjGEOM_ELLIPSOID), 1] /= _REFINEMENT
+    mujoco.mj_step(model, settled, _SETTLING_STEPS)
+    before, after = [], []
+    for dof in (_ROLL_DOF, model.joint("steer").dofadr[0]):
+        data = copy.copy(settled)
+        states: list[np.ndarray] = []
+        data.qvel[dof] += _PUSH_RAD_S
+        while len(states) < _FIT_SAMPLES and np.abs(_state(data)[:2]).max() < _SMALL_RAD:
+            mujoco.mj_step(model, data, _FIT_STEPS)
+            states.append(_state(data))
+        before += states[1:-1]  # The first holds the contacts' response to the push.
+        after += states[2:]
+    transition, *_ = np.linalg.lstsq(before, after)
+    rates = np.log(np.linalg.eigvals(transition).astype(complex)) / (
+        _FIT_STEPS * model.opt.timestep
     )
+    return np.sort_complex(rates)
+
+
+def _rolling(speed_mps: float, parameters: WhippleParameters | None) -> tuple[Any, Any]:
+    p, speed = whipple(parameters).parameters, real(speed_mps, "speed_mps", at_least=0, at_most=30)
+    try:
+        model = mujoco.MjModel.from_xml_string(bicycle_xml(p))
+    except ValueError as error:
+        raise InputError(f"MuJoCo cannot build this bicycle. {error}") from None
+    moments = {"rear wheel": (p["IRxx"], p["IRyy"]), "front wheel": (p["IFxx"], p["IFyy"])}
+    restore_wheel_inertias(model, moments)
+    data = mujoco.MjData(model)
+    data.qvel[0] = speed
+    data.joint("rear").qvel, data.joint("front").qvel = speed / p["rR"], speed / p["rF"]
+    return model, data
+
+
+def _state(data: Any) -> np.ndarray:
+    (w, x, y, z), steer = data.qpos[3:7], data.joint("steer")
+    roll = math.asin(min(max(2 * (y * z + w * x), -1), 1))
+    return np.array([roll, steer.qpos[0], data.qvel[_ROLL_DOF], steer.qvel[0]])

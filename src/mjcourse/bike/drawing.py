@@ -11,6 +11,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from mjcourse.bike.route_trace import RouteTrace
 from mjcourse.bike.trace import Trace
 from mjcourse.display import GREY, INK, PALE, Animation
 from mjcourse.errors import InputError
@@ -26,15 +27,18 @@ def animate(trace: Trace) -> Animation:
 
     model, rows = trace.model, _frame_rows(trace, _MOST_FRAMES)
     poses = [(data.geom_xpos.copy(), data.geom_xmat.copy()) for data in _replay(trace, rows)]
-    eye = np.column_stack([trace.distance_m[rows], trace.road.height_m(trace.distance_m[rows])])
-    centres = np.array([place[:, ::2] for place, _ in poses]) - eye[:, None]
-    axes = np.array([turn.reshape(-1, 3, 3)[:, ::2] for _, turn in poses])
+    places, turns = (np.array(one) for one in zip(*poses, strict=True))
+    eye, along_m, sideways = _viewpoints(trace, rows)
+    centres = (places - eye[:, None]) @ sideways.mT
+    axes = sideways[:, None] @ turns.reshape(len(rows), -1, 3, 3)
     scene = Animation(
         _VIEW_X_M, _VIEW_Z_M, float(trace.t_s[-1]), "A cargo bike rides along its road"
     )
 
     across = np.tile(np.linspace(*_VIEW_X_M, 22), (len(rows), 1))
-    surface = np.stack([across, trace.road.height_m(across + eye[:, :1]) - eye[:, 1:]], axis=2)
+    surface = np.stack(
+        [across, trace.road_height_m(across + along_m[:, None]) - eye[:, 2:]], axis=2
+    )
     below = np.broadcast_to([[_VIEW_X_M[1], -1], [_VIEW_X_M[0], -1]], (len(rows), 2, 2))
     scene.line(np.concatenate([surface, below], axis=1), GREY, 1.5, fill=PALE)
     px_per_m = 640 / np.ptp(_VIEW_X_M)
@@ -57,6 +61,18 @@ def animate(trace: Trace) -> Animation:
         else:
             scene.disc(centre, radius, colour)
     return scene
+
+
+def _viewpoints(trace: Trace, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The road under mid-wheelbase, its distance, and the matrices from the world to the page."""
+    along_m, sideways = trace.distance_m[rows], np.zeros((len(rows), 2, 3))
+    sideways[:, 0, 0] = sideways[:, 1, 2] = 1
+    level = np.column_stack([along_m, 0 * along_m])
+    if isinstance(trace, RouteTrace):
+        heading, half_m = np.radians(trace.heading_deg[rows]), trace.bike.wheelbase_m / 2
+        sideways[:, 0, :2] = np.column_stack([np.cos(heading), np.sin(heading)])
+        level, along_m = trace.position_m[rows] + half_m * sideways[:, 0, :2], along_m + half_m
+    return np.column_stack([level, trace.road_height_m(along_m)]), along_m, sideways
 
 
 def save_video(trace: Trace, path: str | os.PathLike[str]) -> None:

@@ -15,7 +15,7 @@ NO_DRIVE = Drive()
 
 
 def masses_kg(bike: Bike, cargo_kg: float) -> tuple[float, float]:
-    """The whole mass; and the mass that a force along the road has to move, wheels' spin included."""
+    """The whole mass, and that which a force along the road moves, with the wheels' inertia."""
     mass = sum(body.mass for body in bike.bodies(cargo_kg).values())
     mass += sum(wheel.mass_kg + wheel.carrier_kg for wheel in bike.wheels)
     spinning = sum(

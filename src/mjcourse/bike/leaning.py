@@ -6,7 +6,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from mjcourse.bike.mjcf import ENDS, leaning_xml
+from mjcourse.bike.mjcf import ENDS, LEANING_STEP_S, leaning_xml
 from mjcourse.bike.params import Bike
 from mjcourse.bike.suspension import ANGLE, LEVER, STROKE, TRAVEL
 from mjcourse.validation.arguments import real
@@ -14,7 +14,11 @@ from mjcourse.wheels import Wheels, attach_tyres
 
 
 def leaning_bike(
-    bike: Bike | None = None, cargo_kg: float = 0.0, speed_mps: float = 0.0, friction: float = 1.0
+    bike: Bike | None = None,
+    cargo_kg: float = 0.0,
+    speed_mps: float = 0.0,
+    friction: float = 1.0,
+    step_s: float = LEANING_STEP_S,
 ) -> Wheels:
     """The bike on a plane, upright and settled, rolling along x from the origin. Nobody steers.
 
@@ -26,7 +30,7 @@ def leaning_bike(
     model = mujoco.MjModel.from_xml_string(
         leaning_xml(bike, cargo_kg, real(friction, "friction", above=0))
     )
-    data = mujoco.MjData(model)
+    model.opt.timestep, data = real(step_s, "step_s", above=0), mujoco.MjData(model)
     restore_wheel_inertias(
         model,
         {f"{end} wheel": one.moments_kg_m2 for end, one in zip(ENDS, bike.wheels, strict=True)},

@@ -92,7 +92,7 @@ def _find_base(file: YamlFile, name: object) -> Path:
 def _entries(
     file: YamlFile, keys: tuple[str, ...], kind: Any, others: tuple[str, ...]
 ) -> dict[str, Any]:
-    """The values of the file, or of one part. A key that is not known would be lost, so is refused."""
+    """The values of the file, or of one part. An unknown key would be lost, so is refused."""
     values = file.values[keys[0]] if keys else file.values
     known = [
         field.name for field in dataclasses.fields(kind) if (field.name, kind) != ("tyre", SlipTyre)
@@ -205,7 +205,7 @@ def _warn_of_estimates(path: Path, bike: Bike, values: dict[str, Any], base: Bik
     notes = [f"the inertia of {', '.join(parts)}"] if parts else []
     if not base:
         notes += [f"{key} = {getattr(bike, key):g}" for key in _ASSUMED if key not in values]
-        notes += [] if bike.tyre else ["the tyre synthetic_bicycle"]
+        notes += [] if "tyre" in values else ["the tyre synthetic_bicycle"]
     if values.get("drive") and not getattr(base, "drive", None):
         left = [
             one for one in dataclasses.fields(Drive) if getattr(bike.drive, one.name) == one.default

@@ -31,16 +31,17 @@ _SCENE = """<mujoco model="cargo bike">
     <default class="tube"><geom rgba="0 0.45 0.7 1"/></default>
     <default class="dark"><geom rgba="0.13 0.15 0.17 1"/></default>
     <default class="rider"><geom rgba="0.77 0.31 0 1"/></default>
-    <!-- In its own plane a sphere is a wheel, and it meets a box without a cylinder's false kicks. -->
+    <!-- In its own plane a sphere is a wheel, and it meets a box with no false kicks. -->
     <default class="tyre"><geom type="sphere" contype="1" group="3"/></default>
-    <!-- Lightly damped, as a tyre is. A damper would take each box's edge for a blow, and bounce. -->
+    <!-- Lightly damped, as a tyre is. With more, each box's edge would be a blow. -->
     <default class="road">
       <geom type="box" conaffinity="1" priority="1" solref="0.02 0.15" solimp="0.5 0.5 0.001"
             rgba="0.55 0.57 0.6 1"/>
     </default>
   </default>
   <asset>
-    <texture type="skybox" builtin="gradient" rgb1="0.6 0.78 0.95" rgb2="1 1 1" width="16" height="96"/>
+    <texture type="skybox" builtin="gradient" rgb1="0.6 0.78 0.95" rgb2="1 1 1"
+             width="16" height="96"/>
   </asset>
   <worldbody><light pos="0 -3 6" dir="0.2 0.5 -1" directional="true"/></worldbody>
   <actuator>
@@ -193,17 +194,16 @@ class _BikeBuilder:
         self._add_suspension(carrier, end)
         body = self._body(f"{end} wheel", f"{end} carrier", axle_m, wheel_body(wheel).moved(axle_m))
         bearing, radius = self.bike.bearing_n_m_s, wheel.radius_m
-        spin = _add(
+        _add(
             body,
             "joint",
             name=f"{end}_spin",
             axis=(0, 1, 0),
             damping=bearing,
             armature=wheel.armature_kg_m2,
+            solimpfriction=_HARD,  # Otherwise a brake would creep.
         )
-        if self.leans:
-            spin.set("solimpfriction", _HARD)  # Otherwise a brake would creep.
-        else:
+        if not self.leans:
             _add(body, "geom", name=f"{end} tyre", look="tyre", size=radius)
             _add(body, "site", name=f"{end} tyre", size=radius + 0.01, group="3")
             _add(self._sensors, "touch", name=f"{end}_load", site=f"{end} tyre")

@@ -1,4 +1,4 @@
-"""Compute the assist law, the motor's output, and the rider's share: for every model of the bike."""
+"""Compute the assist law, the motor's output, and the rider's share, for every model."""
 
 from typing import Any
 

@@ -7,14 +7,18 @@ import numpy as np
 
 from mjcourse.bike.layout import FRONT, REAR
 from mjcourse.bike.lookup import interval_index
-from mjcourse.bike.rider_design import PREVIEW_STEP_S, PREVIEWS, STATES
+from mjcourse.bike.rider_design import HEADING_ERROR, PER_LEAN, PREVIEW_STEP_S, PREVIEWS, STATES
 from mjcourse.bike.route import CURVATURE, LEAD_IN, SPACING_M, SPEED
 from mjcourse.compiled import equation
 from mjcourse.compiled.maths import clip
 
+BRAKING_RESERVE = (
+    1.2  # Over the planned deceleration, so that the rider can catch up with the plan.
+)
+LEAN_MARGIN = 0.8  # Of the bike's lean limit, in the rider's plan.
 MOST_STEER_N_M = 40.0
-_STEPS_PER_LOOK = 10
-_MOST_OFFSET_M, _MOST_HEADING_ERROR = 0.6, 0.4  # Far from the line, the rider returns gently.
+# Far from the line, the rider returns gently.
+_MOST_OFFSET_M, _MOST_CORRECTION, _MOST_LEAN_RATE = 1.0, 0.2, 1.5
 _FOOT_DOWN_MPS, _FOOT_UP_MPS = 1.1, 1.7
 _WALKING_RAD_S, _WALKING_LOOK_M = 15.0, 2.0
 _SPEED_TIME_S, _MOST_ACCEL_MPS2 = 0.5, 1.5
@@ -44,44 +48,56 @@ def foot_moment(c: Any, k: Any, now: Any) -> float:
 
 
 @equation
-def steering_torque(
-    c: Any, k: Any, gains: np.ndarray, line: np.ndarray, now: Any, step: int
-) -> float:
-    speed = min(max(now.speed_mps, gains[0, 0]), gains[0, -1])
+def steering_torque(c: Any, k: Any, gains: np.ndarray, line: np.ndarray, now: Any) -> float:
+    # The centre of mass keeps its speed as the bike leans, while the wheels' changes.
+    speed = now.speed_mps - k.roll_kg_m / c.mass_kg * math.sin(now.roll) * now.yaw_rate
+    speed = min(max(speed, gains[0, 0]), gains[0, -1])
     n = interval_index(gains, speed)
     share = (speed - gains[0, n]) / (gains[0, n + 1] - gains[0, n])
-    if step % _STEPS_PER_LOOK == 1:
-        now.preview_n_m = 0.0
-        for look in range(PREVIEWS):
-            ahead_m = now.along_m + speed * PREVIEW_STEP_S * (look + 0.5)
-            now.preview_n_m += _gain(gains, STATES + look, n, share) * on_line(
-                line, CURVATURE, ahead_m
-            )
-    if abs(now.off_line_m) < _MOST_OFFSET_M:
-        now.offset_integral += c.step_s * (
-            now.off_line_m - now.foot * (now.off_line_m + now.offset_integral)
-        )
+    _choose_lean(c, k, gains, n, share, line, now, speed)
 
     # In a steady bend, these are the angles that the linear model would have.
-    cos_roll = math.cos(now.roll)
-    state = (
-        *(
-            math.tan(now.roll),
-            math.tan(clip(now.steer, 1.2)) / cos_roll,
-            now.side_mps,
-            now.yaw_rate,
-        ),
-        *(now.roll_rate, now.steer_rate, now.relaxed_slip[REAR], now.relaxed_slip[FRONT]),
-        clip(now.heading_error, _MOST_HEADING_ERROR),
-        clip(now.off_line_m, _MOST_OFFSET_M),
-        now.offset_integral,
-    )
-    torque = now.preview_n_m
-    for index in range(STATES):
+    roll, steer = math.tan(now.roll), math.tan(clip(now.steer, 1.2)) / math.cos(now.roll)
+    rates = now.side_mps, now.yaw_rate, now.roll_rate, now.steer_rate
+    state = (roll, steer) + rates + (now.relaxed_slip[REAR], now.relaxed_slip[FRONT])
+    torque = _gain(gains, PER_LEAN, n, share) * now.wanted_lean
+    for index in range(len(state)):
         torque += _gain(gains, index, n, share) * state[index]
     if now.foot:
         torque += now.foot * (_walking_torque(k, line, now) - torque)
     return clip(torque, MOST_STEER_N_M)
+
+
+@equation
+def _choose_lean(
+    c: Any,
+    k: Any,
+    gains: np.ndarray,
+    n: int,
+    share: float,
+    line: np.ndarray,
+    now: Any,
+    speed: float,
+) -> None:
+    """The terms that follow the line, as the tangent of a lean. Limits keep the tyres in grip."""
+    for_bends, later_mps, ahead_m = 0.0, speed, now.along_m + speed * PREVIEW_STEP_S / 2
+    for look in range(PREVIEWS):
+        curvature = on_line(line, CURVATURE, ahead_m) * (later_mps / speed) ** 2
+        for_bends += _gain(gains, STATES + look, n, share) * curvature
+        # A bend that comes after braking needs less lean.
+        slowest = later_mps - k.most_braking_mps2 * PREVIEW_STEP_S
+        later_mps = min(later_mps, max(on_line(line, SPEED, ahead_m), slowest))
+        ahead_m += later_mps * PREVIEW_STEP_S
+    errors = now.heading_error, clip(now.off_line_m, _MOST_OFFSET_M), now.offset_integral
+    correction = 0.0
+    for index in range(len(errors)):
+        correction += _gain(gains, HEADING_ERROR + index, n, share) * errors[index]
+    if abs(correction) < _MOST_CORRECTION and abs(now.off_line_m) < _MOST_OFFSET_M:
+        now.offset_integral += c.step_s * now.off_line_m
+    now.offset_integral *= 1 - now.foot
+    # The rider risks a fall for a bend, but not just to get back to the line.
+    wanted = clip(for_bends + clip(correction, _MOST_CORRECTION), max(k.safe_lean, abs(for_bends)))
+    now.wanted_lean += clip(wanted - now.wanted_lean, _MOST_LEAN_RATE * c.step_s)
 
 
 @equation

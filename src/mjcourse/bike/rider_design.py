@@ -7,21 +7,33 @@ weighted sum of it to the feedback. That sum is what countersteers before a bend
 
 import numpy as np
 
-from mjcourse.bike.slip_model import ROLL_RATE, SIDE_VELOCITY, STEER_RATE, YAW_RATE, SlipBicycle
+from mjcourse.bike.slip_model import (
+    ROLL,
+    ROLL_RATE,
+    SIDE_VELOCITY,
+    STEER_RATE,
+    YAW_RATE,
+    SlipBicycle,
+)
 
 HEADING_ERROR, OFFSET, OFFSET_INTEGRAL = 8, 9, 10
 STATES, PREVIEWS, PREVIEW_STEP_S = 11, 40, 0.1
+PER_LEAN = STATES + PREVIEWS
 SPEEDS_MPS = np.geomspace(1.0, 32.0, 16)
 
 # Bryson's rule: each weight is one over the square of what a rider would put up with.
-_TOLERATED = {ROLL_RATE: 0.6, STEER_RATE: 1.0, OFFSET: 0.15, OFFSET_INTEGRAL: 0.3}
-_TOLERATED_N_M = 3.0
+_TOLERATED = {ROLL_RATE: 0.6, STEER_RATE: 0.5, OFFSET: 0.15, OFFSET_INTEGRAL: 0.3}
+_ARMS_PER_S = 300.0  # How fast the arms bring the handlebar to the rate that the rider wants.
 
 
 def steering_gains(model: SlipBicycle) -> np.ndarray:
-    """Rows of the speed, the STATES' gains and the PREVIEWS' gains. Their sum is the torque."""
+    """Rows of the speed, the STATES' gains, the PREVIEWS' gains, and the torque PER_LEAN.
+
+    The bike's own eight states give a torque. The other gains give a wanted lean.
+    """
     speeds, weights = SPEEDS_MPS, np.zeros(STATES)
     weights[list(_TOLERATED)] = 1 / np.square(list(_TOLERATED.values()))
+    tolerated_n_m = _ARMS_PER_S * _TOLERATED[STEER_RATE] / model.B[STEER_RATE]
     A, B = np.zeros((len(speeds), STATES, STATES)), np.append(model.B, np.zeros(3))
     A[:, :8, :8] = model.A0 + speeds[:, None, None] * model.A1
     A[:, HEADING_ERROR, YAW_RATE] = A[:, OFFSET, SIDE_VELOCITY] = A[:, OFFSET_INTEGRAL, OFFSET] = 1
@@ -30,7 +42,7 @@ def steering_gains(model: SlipBicycle) -> np.ndarray:
     # The Riccati equation's solution, from the stable eigenvectors of the Hamiltonian matrix.
     hamiltonian = np.zeros((len(speeds), 2 * STATES, 2 * STATES))
     hamiltonian[:, :STATES, :STATES], hamiltonian[:, STATES:, STATES:] = A, -A.mT
-    hamiltonian[:, :STATES, STATES:] = -(_TOLERATED_N_M**2) * np.outer(B, B)
+    hamiltonian[:, :STATES, STATES:] = -(tolerated_n_m**2) * np.outer(B, B)
     hamiltonian[:, STATES:, :STATES] = -np.diag(weights)
     values, vectors = np.linalg.eig(hamiltonian)
     stable = np.argsort(values.real)[:, :STATES]
@@ -48,6 +60,10 @@ def steering_gains(model: SlipBicycle) -> np.ndarray:
     starts_s = PREVIEW_STEP_S * np.arange(PREVIEWS)
     remaining = -(np.exp(poles[:, None] * starts_s[:, None]) @ residues[:, :, None])[:, :, 0].real
     previews = -np.diff(remaining, append=0.0)
-    return np.vstack([speeds, -(_TOLERATED_N_M**2) * np.hstack([P @ B, previews]).T]).copy(
-        order="C"
-    )
+    feedback, previews = -(tolerated_n_m**2) * P @ B, -(tolerated_n_m**2) * previews
+
+    # A steady lean of 1 needs this torque from the terms that follow the line.
+    closed = A[:, :8, :8] + B[:8, None] * feedback[:, None, :8]
+    per_lean = -1 / np.linalg.solve(closed, model.B[:, None])[:, ROLL]
+    following = np.hstack([feedback[:, 8:], previews]) / per_lean
+    return np.column_stack([speeds, feedback[:, :8], following, per_lean]).T.copy(order="C")

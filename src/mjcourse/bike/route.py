@@ -24,7 +24,7 @@ _STEEPEST = 0.5
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Route:
-    """A line to ride, from its first point towards its second. If it ends on its first, it is a lap.
+    """A line to ride, from its first point towards its second. A closed one is a lap.
 
     The rider rounds the corners, and slows where a bend would need more than `most_lean_deg`.
     """
@@ -91,7 +91,7 @@ class Route:
     def line(
         self, most_lean_deg: float, gravity: float, reach_m: float | None = None
     ) -> np.ndarray:
-        """The line, as far as `reach_m`, round and round if it is a lap. By default, once along it."""
+        """The line as far as `reach_m`, lap after lap. By default, once along the route."""
         knots = self._knots()
         if reach_m and self.is_lap:
             knots = np.vstack([knots[:1], *[knots[1:]] * (math.ceil(reach_m / self.length_m) + 1)])
@@ -122,6 +122,10 @@ class Route:
         )
         heights = np.interp(original, along, knots[:, 2])
         return np.array([x, y, heights, heading, curvature, np.sqrt(np.maximum(squares, 0))])
+
+
+def line_length_m(line: np.ndarray) -> float:
+    return SPACING_M * (line.shape[1] - 2 * LEAD_IN - 1)
 
 
 def _distances(points: np.ndarray) -> np.ndarray:

@@ -63,7 +63,7 @@ def ride_route(
     for step in range(first, last):
         if step:
             _drive_and_brake(mj, c, k, motor[0], line, command, now)
-            foot_n_m = _steer(mj, c, k, gains, line, command, now, step)
+            foot_n_m = _steer(mj, c, k, gains, line, command, now)
             for dof in range(mj.nv):
                 former[dof] = qvel[dof]
             if fails(mj, mj.mj_step2):
@@ -71,23 +71,17 @@ def ride_route(
             _record_forces(mj, k, now)
             if (step - 1) % entry.STEPS_PER_ROW == 0:
                 rows[(step - 1) // entry.STEPS_PER_ROW] = now
+                ending = _ending(k, command, now)
+                if ending != COMPLETED:
+                    return step + 1, ending
             add_works(mj, c, k, wheels, now, former, foot_n_m)
         if c.has_swingarm:
-            dof = k.travel_dofs[REAR]
-            torque, damping, now.shock_j, now.travel_m[REAR] = shock(
-                c, swingarm, vector(mj.qpos, mj.nq)[dof + 1]
-            )
-            vector(mj.qfrc_applied, mj.nv)[dof], vector(mj.dof_damping, mj.nv)[dof] = (
-                torque,
-                damping,
-            )
+            _apply_shock(mj, c, k.travel_dofs[REAR], swingarm, now)
         if fails(mj, mj.mj_step1):
             return step, FAILED
         apply_tyres(mj, c, wheels, tyres, profile, line, now)
         apply_drag(mj, c)
         observe_frame(mj, c, k, line, now)
-        if step % entry.STEPS_PER_ROW == 1 and (ending := _ending(k, command, now)) != COMPLETED:
-            return step + 1, ending
     read_sensors(c, line, now, (last - 1) * c.step_s, readings)
     return last, COMPLETED
 
@@ -121,18 +115,26 @@ def _drive_and_brake(
 
 @equation
 def _steer(
-    mj: Any, c: Any, k: Any, gains: np.ndarray, line: np.ndarray, command: Any, now: Any, step: int
+    mj: Any, c: Any, k: Any, gains: np.ndarray, line: np.ndarray, command: Any, now: Any
 ) -> float:
     """Returns the moment of the rider's foot. A user's rider has none."""
     now.steer_n_m = command.steer_n_m
     if math.isnan(command.steer_n_m):
         now.foot = foot_share(now.speed_mps)
-        now.steer_n_m = steering_torque(c, k, gains, line, now, step)
+        now.steer_n_m = steering_torque(c, k, gains, line, now)
     vector(mj.ctrl, mj.nu)[2], moment = now.steer_n_m, foot_moment(c, k, now)
     wrench = doubles(mj.xfrc_applied, mj.nbody, 6)[c.frame_body]
     wrench[3] += moment * math.cos(now.heading)
     wrench[4] += moment * math.sin(now.heading)
     return moment
+
+
+@equation
+def _apply_shock(mj: Any, c: Any, dof: int, table: np.ndarray, now: Any) -> None:
+    angle = vector(mj.qpos, mj.nq)[dof + 1]
+    torque, damping, now.shock_j, now.travel_m[REAR] = shock(c, table, angle)
+    vector(mj.qfrc_applied, mj.nv)[dof] = torque
+    vector(mj.dof_damping, mj.nv)[dof] = damping
 
 
 @equation

@@ -32,7 +32,7 @@ ROUTE_ROW = np.dtype(
         *[(name, float, 2) for name in ("stations_m", "spin", "relaxed_slip")],
         *[(name, float) for name in ("roll_rate", "steer_rate", "yaw_rate", "pitch_rate")],
         *[(name, float) for name in ("side_mps", "side_accel_mps2", "heading_error", "slope")],
-        *[(name, float) for name in ("offset_integral", "preview_n_m")],
+        *[(name, float) for name in ("offset_integral", "wanted_lean")],
     ]
 )
 """The state before a step, and the forces during it. Sideways, right is positive."""
@@ -42,9 +42,10 @@ LEANING = np.dtype(
         *[(name, float) for name in ("wheelbase_m", "cos_rake", "lean_limit", "steer_limit")],
         *[(name, float) for name in ("finish_m", "most_braking_mps2", "roll_kg_m", "roll_kg_m2")],
         ("steer_kg_m2", float),
+        ("safe_lean", float),  # Its tangent.
         ("travel_per_joint", float, 2),
         ("steer_dof", np.int64),
         *[(name, np.int64, 2) for name in ("travel_dofs", "spin_dofs")],
     ]
 )
-"""A leaning bike's further constants. A rigid end's DOF is −1, and a joint's qpos is its DOF + 1."""
+"""A leaning bike's constants. A rigid end's DOF is −1, and a joint's qpos is its DOF + 1."""

@@ -1,4 +1,4 @@
-"""Put the leaning bike on its route, run its kernel, and call a user's functions at their period."""
+"""Put the leaning bike on its route, run its kernel, and call a user's functions."""
 
 import math
 from typing import Any
@@ -13,19 +13,16 @@ from mjcourse.bike.leaning import leaning_bike
 from mjcourse.bike.mjcf import ENDS, LEANING_STEP_S
 from mjcourse.bike.params import Bike
 from mjcourse.bike.powertrain import motor_record
+from mjcourse.bike.rider import BRAKING_RESERVE, LEAN_MARGIN
 from mjcourse.bike.rider_design import steering_gains
 from mjcourse.bike.road import Road
-from mjcourse.bike.route import HEADING, HEIGHT, LEAD_IN, SPACING_M, Route, X, Y
+from mjcourse.bike.route import HEADING, HEIGHT, LEAD_IN, SPACING_M, Route, X, Y, line_length_m
 from mjcourse.bike.route_kernel import ride_route
 from mjcourse.bike.route_layout import LEANING, ROUTE_ROW, ROUTE_SENSORS, STEPS_PER_ROW
 from mjcourse.bike.route_trace import RouteTrace
 from mjcourse.bike.simulator import require_sound
 from mjcourse.bike.whipple_model import derived_quantities
 
-BRAKING_RESERVE = (
-    1.2  # Over the planned deceleration, so that the rider can catch up with the plan.
-)
-LEAN_MARGIN = 0.8  # Of the bike's lean limit, in the rider's plan.
 _BEYOND_REACH_M = 150.0  # For the preview, and for braking.
 _FAR_M = 1e6
 
@@ -69,7 +66,9 @@ def simulate_route(
         step, ending = ride_route(step, min(step + period, steps + 1), *arrays)
     require_sound(engine, data, ending)
     model.dof_frictionloss[:] = 0.0
-    return RouteTrace(bike, road, model, rows[: step // STEPS_PER_ROW], ENDINGS[ending], route)
+    return RouteTrace(
+        bike, road, model, rows[: step // STEPS_PER_ROW], ENDINGS[ending], route, profile
+    )
 
 
 def _profile(line: np.ndarray, road: Road) -> np.ndarray:
@@ -113,8 +112,9 @@ def _leaning_record(
         "wheelbase_m": p.w,
         "cos_rake": math.cos(p.lam),
         "lean_limit": math.radians(bike.lean_limit_deg),
+        "safe_lean": math.tan(LEAN_MARGIN * math.radians(bike.lean_limit_deg)),
         "steer_limit": math.radians(bike.steer_limit_deg),
-        "finish_m": SPACING_M * (line.shape[1] - 2 * LEAD_IN - 1),
+        "finish_m": line_length_m(line),
         "most_braking_mps2": BRAKING_RESERVE * route.braking_mps2,
         "roll_kg_m": -p.mT * p.zT,
         "roll_kg_m2": p.ITxx,

@@ -144,13 +144,29 @@ def _wrapped(angle: float) -> float:
 def read_sensors(c: Any, line: np.ndarray, now: Any, time_s: float, readings: np.ndarray) -> None:
     """In the order of ROUTE_SENSORS."""
     values = (
-        *(time_s, now.spin[REAR] * c.radius_m[REAR], now.spin[FRONT] * c.radius_m[FRONT]),
-        *(now.travel_m[REAR], now.travel_m[FRONT], now.pitch_rate),
-        *(now.accel_mps2[0], now.accel_mps2[1], now.battery_v),
-        *(now.roll, now.roll_rate, now.steer, now.steer_rate, now.yaw_rate, now.side_accel_mps2),
-        *(now.position_m[0], now.position_m[1], now.heading),
-        *(now.along_m, now.off_line_m, now.heading_error),
-        *(on_line(line, CURVATURE, now.along_m), on_line(line, SPEED, now.along_m)),
+        time_s,
+        now.spin[REAR] * c.radius_m[REAR],
+        now.spin[FRONT] * c.radius_m[FRONT],
+        now.travel_m[REAR],
+        now.travel_m[FRONT],
+        now.pitch_rate,
+        now.accel_mps2[0],
+        now.accel_mps2[1],
+        now.battery_v,
+        now.roll,
+        now.roll_rate,
+        now.steer,
+        now.steer_rate,
+        now.yaw_rate,
+        now.side_accel_mps2,
+        now.position_m[0],
+        now.position_m[1],
+        now.heading,
+        now.along_m,
+        now.off_line_m,
+        now.heading_error,
+        on_line(line, CURVATURE, now.along_m),
+        on_line(line, SPEED, now.along_m),
     )
     for index in range(len(values)):
         readings[index] = values[index]

@@ -18,7 +18,9 @@ _SUPPLIES = ("rider", "motor")
 class RouteTrace(Trace):
     """A `Trace` of a bike that leans and steers. Sideways, right is positive."""
 
-    route: Route | None = None
+    route: Route
+    profile: np.ndarray
+    """As `Road.profile`, along the route."""
 
     position_m = column("position_m", doc="Rows of the rear contact point's (x, y).")
     distance_m = column("along_m", doc="The rear contact's distance along the route, on the map.")
@@ -42,6 +44,10 @@ class RouteTrace(Trace):
     def step_s(self) -> float:
         """The time between entries."""
         return STEPS_PER_ROW * float(self.model.opt.timestep)
+
+    def road_height_m(self, distance_m: np.ndarray) -> np.ndarray:
+        """The height of the road that was ridden, at these distances."""
+        return np.interp(distance_m, self.profile[0], self.profile[1])
 
     @cached_property
     def road_pitch_deg(self) -> np.ndarray:

@@ -19,7 +19,7 @@ from mjcourse.tyre.coefficients import TYRE
 
 SETTLE_S = 3.0
 _PARKING_BRAKE_N_M = 100.0
-_STOPPED_MPS, _NOSLIP_ITERATIONS = 0.3, 20
+_STOPPED_MPS, _PARKED_IMPRATIO = 0.1, 1e5
 
 
 class BikeSimulator:
@@ -60,14 +60,15 @@ class BikeSimulator:
         rows[0], period = self._last[0], users.steps_per_call(PLANAR_STEP_S, steps)
         arrays = self._engine, commands, *self._parts, rows, readings
         step, ending, options, qvel = 1, COMPLETED, self.model.opt, self.data.qvel
+        impratio = options.impratio
         while step <= steps and ending == COMPLETED:
             users.ask(dict(zip(SENSORS, readings.tolist(), strict=True)), asked)
             if users.brakes:
-                # MuJoCo's soft friction creeps, in the brakes and on the road. This solver holds.
+                # MuJoCo's soft friction would creep down a hill. A high impratio makes it hard.
                 is_parked = abs(qvel[FORWARD]) < _STOPPED_MPS and (asked[3] or asked[4])
-                options.noslip_iterations = _NOSLIP_ITERATIONS if is_parked else 0
+                options.impratio = _PARKED_IMPRATIO if is_parked else impratio
             step, ending = ride_steps(step, min(step + period, steps + 1), *arrays)
-        options.noslip_iterations = 0
+        options.impratio = impratio
         require_sound(self._engine, self.data, ending)
         return rows[1:step], ending
 

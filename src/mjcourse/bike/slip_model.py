@@ -15,6 +15,7 @@ from mjcourse.validation.schemas import Finite, NotNegative, Positive, Validated
 from mjcourse.wheels.properties import camber_sign
 
 ROLL, STEER, SIDE_VELOCITY, YAW_RATE, ROLL_RATE, STEER_RATE, REAR_SLIP, FRONT_SLIP = range(8)
+_WALKING_MPS = 1.5
 _VELOCITIES, _SLIPS = slice(SIDE_VELOCITY, REAR_SLIP), slice(REAR_SLIP, None)
 
 
@@ -47,7 +48,7 @@ def linear_tyre(fitted: SlipTyre, load_n: float, friction: float) -> LinearTyre:
 
 
 class Modes(NamedTuple):
-    """Three eigenvalues in 1/s. One is NaN at a speed where there is no such motion."""
+    """Three eigenvalues in 1/s. The capsize is NaN at a speed where none is real."""
 
     capsize: complex
     weave: complex
@@ -75,19 +76,24 @@ class SlipBicycle:
         return np.sort_complex(np.linalg.eigvals(self.state_matrix(speed_mps)))
 
     def modes(self, speed_mps: float) -> Modes:
-        """The slowest real decay, the slowest oscillation, and the fast one that steers most."""
-        values, shapes = np.linalg.eig(self.state_matrix(speed_mps))
-        real_ones, swinging = values[values.imag == 0], np.flatnonzero(values.imag > 0)
-        swinging = swinging[np.argsort(np.abs(values[swinging]))]
-        # Below about 1 m/s the weave is two real eigenvalues, and the bicycle just falls.
-        has_weave = (len(swinging) and len(real_ones) <= 2) or np.sum(real_ones.real > 0) < 2
-        fast = swinging[1:] if has_weave else swinging
-        steering = np.abs(shapes[STEER_RATE, fast] / shapes[YAW_RATE, fast])
-        return Modes(
-            complex(real_ones[np.argmin(np.abs(real_ones))] if len(real_ones) else np.nan),
-            complex(values[swinging[0]] if has_weave and len(swinging) else np.nan),
-            complex(values[fast[np.argmax(steering)]] if len(fast) else np.nan),
-        )
+        """The wobble is the fast oscillation that steers most at walking pace, followed from there.
+
+        The capsize is the largest real eigenvalue, and the weave is the least stable of the rest.
+        At a low speed the weave is two positive real eigenvalues, and the capsize is the next.
+        """
+        speed = real(speed_mps, "speed_mps", at_least=0, at_most=100)
+        values, shapes = np.linalg.eig(self.state_matrix(_WALKING_MPS))
+        fast = np.argsort(np.abs(values))[4:]
+        wobble = values[fast[np.argmax(np.abs(shapes[STEER_RATE, fast] / shapes[YAW_RATE, fast]))]]
+        speeds = np.linspace(_WALKING_MPS, speed, 2 + round(abs(speed - _WALKING_MPS) / 0.05))
+        for values in np.linalg.eigvals(self.A0 + speeds[:, None, None] * self.A1):
+            wobble = values[np.abs(values - complex(wobble.real, abs(wobble.imag))).argmin()]
+        rest = sorted(values[(values.imag >= 0) & (values != wobble)], key=np.real, reverse=True)
+        reals = [value for value in rest if not value.imag]
+        falling = 2 * (sum(value.real > 0 for value in reals) >= 2)
+        capsize = reals[falling] if len(reals) > falling else np.nan
+        weave = next(value for value in rest if value != capsize)
+        return Modes(complex(capsize), complex(weave), complex(wobble))
 
     def stable_speeds(self) -> list[tuple[float, float]]:
         """Each (lowest, highest) range of speed in which every motion dies away, hands off."""

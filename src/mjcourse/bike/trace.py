@@ -101,6 +101,10 @@ class Trace:
         """The frame's pitch against the horizontal."""
         return -np.degrees(self.rows["q"][:, PITCH])
 
+    def road_height_m(self, distance_m: np.ndarray) -> np.ndarray:
+        """The height of the road that was ridden, at these distances."""
+        return self.road.height_m(distance_m)
+
     @cached_property
     def road_pitch_deg(self) -> np.ndarray:
         """The slope of the line between the two wheels' contact points."""

@@ -7,6 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from mjcourse.bike.mass import RigidBody, combined
 from mjcourse.constants import GRAVITY
 from mjcourse.errors import InputError, blamed_on
 from mjcourse.io.numbers import number_or_text, unquoted
@@ -27,6 +30,7 @@ WhippleParameters = Mapping[str, float] | str | os.PathLike[str]
 
 # BicycleParameters may also state a speed, and what the model's symmetry implies.
 _IMPLIED = {"IRzz": "IRxx", "IFzz": "IFxx", "yB": None, "yH": None}
+_RIDER = ("mB", "xB", "zB", "IBxx", "IByy", "IBzz", "IBxz")
 _KNOWN = (*BENCHMARK, *_IMPLIED, "v")
 _ENTRY = re.compile(r"(\w+)\s*=\s*(.+?)\s*(?:(?:\+/-|±)\s*\S+)?")
 
@@ -38,15 +42,15 @@ def checked_parameters(given: WhippleParameters) -> dict[str, float]:
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"parameters must be a dict or a file's path, not {type(given).__name__}.")
     path = Path(given).expanduser()
-    values, lines = (
-        _read_yaml(path) if path.suffix.lower() in (".yml", ".yaml") else _read_text(path)
-    )
-    return _checked(
-        values, {name: f"{path}:{line}" for name, line in lines.items()} | {"": str(path)}
-    )
+    values, places = _read(path)
+    if values.keys() - {"yB"} != set(_RIDER):
+        return _checked(values, places)
+    rider = _checked(BENCHMARK | values, places)
+    return _with_rider(_checked(*_read(_bicycle_of(path))), rider)
 
 
 def _checked(values: Mapping[str, Any], places: Mapping[str, str]) -> dict[str, float]:
+    """`places` gives the file and line of each name, and under "" the file."""
     checked, name = {}, ""
     try:
         for name, value in values.items():
@@ -62,8 +66,42 @@ def _checked(values: Mapping[str, Any], places: Mapping[str, str]) -> dict[str, 
             if not math.isclose(checked.get(name, implied), implied, rel_tol=1e-3, abs_tol=1e-9):
                 raise InputError(f"The model is symmetric, so {name} must equal {twin or 0}.")
     except InputError as error:
-        raise InputError(f"{places[name]}: {error}" if places else str(error)) from None
+        raise InputError(
+            f"{places.get(name, places[''])}: {error}" if places else str(error)
+        ) from None
     return {name: checked[name] for name in BENCHMARK}
+
+
+def _bicycle_of(rider: Path) -> Path:
+    """A rider's file is named after the rider and the bicycle: JasonBrowserBenchmark.txt."""
+    for capital in list(re.finditer("[A-Z]", rider.stem))[1:]:
+        name = rider.name[capital.start() :]
+        in_tree = Path("../../../bicycles", name.removesuffix("Benchmark.txt"), "Parameters", name)
+        for path in (rider.parent / name, rider.parent / in_tree):
+            if path.is_file():
+                return path
+    raise InputError(
+        f"{rider} holds a rider, and no bicycle. Put the bicycle's file beside it, named as"
+        " BicycleParameters does: BrowserBenchmark.txt for JasonBrowserBenchmark.txt."
+    )
+
+
+def _with_rider(bicycle: dict[str, float], rider: dict[str, float]) -> dict[str, float]:
+    """The rider becomes part of the rear frame B."""
+
+    def body(p: dict[str, float]) -> RigidBody:
+        tensor = [[p["IBxx"], 0, p["IBxz"]], [0, p["IByy"], 0], [p["IBxz"], 0, p["IBzz"]]]
+        return RigidBody(p["mB"], np.array([p["xB"], p["zB"]]), np.array(tensor))
+
+    mass, centre, inertia = combined([body(bicycle), body(rider)])
+    values = [mass, *centre.tolist(), *inertia.diagonal().tolist(), float(inertia[0, 2])]
+    return bicycle | dict(zip(_RIDER, values, strict=True))
+
+
+def _read(path: Path) -> tuple[dict[str, Any], dict[str, str]]:
+    is_yaml = path.suffix.lower() in (".yml", ".yaml")
+    values, lines = _read_yaml(path) if is_yaml else _read_text(path)
+    return values, {name: f"{path}:{line}" for name, line in lines.items()} | {"": str(path)}
 
 
 def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[str, int]]:

@@ -39,6 +39,7 @@ def ride_report(trace: Trace) -> str:
     cargo_kg, totals = trace.model.body("cargo").mass[0], trace.ledger.totals_j()
     lead = (
         f"{trace.t_s[-1]:g} s with {cargo_kg:g} kg on the rack."
+        f"{f' The bike {trace.ending}.' if trace.fell else ''}"
         f" Of {totals['rider'] + totals['motor']:.0f} J"
         f" supplied, the ledger leaves {abs(totals['residual']):.2f} J unexplained."
     )
@@ -72,6 +73,11 @@ def _curves(trace: Trace) -> Figure:
         "travel (mm)": {"rear": 1e3 * trace.rear_travel_m, "front": 1e3 * trace.front_travel_m},
         "wheel load (N)": {"rear": trace.rear_load_n, "front": trace.front_load_n},
     }
+    return curves_figure(trace, panels)
+
+
+def curves_figure(trace: Trace, panels: dict[str, dict[str, np.ndarray]]) -> Figure:
+    """A panel against time for each axis label, with its curves by name."""
     figure = Figure(figsize=(11, 8.5))
     for axes, (label, curves) in zip(
         figure.subplots(len(panels), sharex=True), panels.items(), strict=True

@@ -113,7 +113,7 @@ def _load(wheel: Any, rate: float, timing: Timing) -> float:
 
 @equation
 def _rolling_moment(wheel: Any, spin: float, step: float) -> float:
-    """Crr·R·Fz against the spin. Near rest it is a damper, which the step must be able to follow."""
+    """Crr·R·Fz against the spin. Near rest it is a damper, which the step can follow."""
     force = wheel.rolling_resistance * wheel.fz
     creep = _CREEP_SPEED * math.sqrt(GRAVITY * wheel.radius)
     creep = max(creep, 4 * force * step / wheel.effective_mass[ALONG])

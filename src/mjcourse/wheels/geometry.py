@@ -45,7 +45,9 @@ def measure_wheel(model: Any, posed: Any, body: int, radius: float | None) -> Wh
     rays = np.outer(np.cos(_ANGLES), first) + np.outer(np.sin(_ANGLES), np.cross(axle, first))
     measured = solid if len(solid) else geoms
     directions = np.vstack([rays, axle, -axle])
-    extents = np.array([_extents(model, posed, geom, anchor, directions) for geom in measured])
+    extents = np.array(
+        [_extents(model, posed, geom, anchor, directions) for geom in measured.tolist()]
+    )
     outline = extents[:, :-2].max(axis=0)
     if radius is None and outline.min() < _LEAST_ROUNDNESS * outline.max():
         raise InputError(

@@ -90,7 +90,7 @@ def _pairs(model: Any, own: np.ndarray, geoms: np.ndarray) -> list[tuple[int, in
     return [
         (pair, second[pair])
         for first, second in (ends, ends[::-1])
-        for pair in np.flatnonzero(np.isin(first, own) & np.isin(second, geoms))
+        for pair in np.flatnonzero(np.isin(first, own) & np.isin(second, geoms)).tolist()
     ]
 
 

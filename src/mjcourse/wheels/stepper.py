@@ -67,8 +67,8 @@ class Wheels:
         self._touches = np.zeros(MAX_TOUCHES + OBSTACLES_PER_WHEEL * len(records), TOUCH)
         grounds, nodes = ground_records(model, ground)
         coefficients = np.concatenate([tyre.record for tyre in tyres]).astype(TYRE)
-        self._arrays = self._engine, records, coefficients, grounds, frictions, nodes
-        self._arrays += self._touches, model.opt.gravity
+        ours = self._engine, records, coefficients, grounds, frictions, nodes, self._touches
+        self._arrays = (*ours, model.opt.gravity)
         springs = records["effective_mass"][:, NORMAL] / records["vertical_stiffness"]
         self._longest_step_s = float(np.sqrt(2 * MOST_STIFFNESS * springs.min()))
 

@@ -1,0 +1,169 @@
+"""Read a route from a GPX file, or from a table of positions or of heights along a road."""
+
+import math
+import os
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+
+from mjcourse.bike.route import Route
+from mjcourse.errors import InputError, blamed_on
+from mjcourse.io.numbers import parse_number, require_one_decimal_mark
+from mjcourse.io.tables import Sheet, read_sheet
+from mjcourse.io.text import read_source
+
+_EQUATOR_M, _ECCENTRICITY_SQUARED = 6_378_137.0, 6.69437999014e-3  # WGS 84.
+_LEAST_SPACING_M, _HEIGHT_WINDOW_M = 5.0, 60.0
+
+_NAMES = {
+    "x": "x|east|easting",
+    "y": "y|north|northing",
+    "lat": "lat|latitude",
+    "lon": "lon|long|lng|longitude",
+    "distance": "distance|dist",
+    "height": "z|height|ele|elev|elevation|alt|altitude",
+}
+_METRES = {"m": 1.0, "metres": 1.0, "meters": 1.0, "km": 1e3, "ft": 0.3048, "feet": 0.3048}
+_METRES |= {"mi": 1609.344, "miles": 1609.344}
+_DEGREES = {"deg": 1.0, "degrees": 1.0, "°": 1.0}
+_LIMITS = {"lat": 90.0, "lon": 360.0}
+
+
+def load_route(
+    path: str | os.PathLike[str], speed_mps: float = 5.0, *, level: bool = False
+) -> Route:
+    """A .gpx file; or a table of x and y, of latitude and longitude, or of distance and height.
+
+    `level` ignores the heights. A track from a map must have them otherwise.
+    """
+    path = Path(path).expanduser()
+    is_gpx = path.suffix.lower() in (".gpx", ".xml")
+    columns = _gpx_columns(path) if is_gpx else _table_columns(read_sheet(path, numeric=True))
+    with blamed_on(path):
+        if "lat" in columns:
+            points = _from_track(columns, level)
+        else:
+            along = columns.get("x", columns.get("distance"))
+            assert along is not None
+            heights = 0 * along if level else columns.get("height", 0 * along)
+            points = np.column_stack([along, columns.get("y", 0 * along), heights])
+        return Route(points, speed_mps)
+
+
+def _gpx_columns(path: Path) -> dict[str, np.ndarray]:
+    """The track's points or, if there are none, the planned route's."""
+    try:
+        root = ElementTree.fromstring(read_source(path).strip())
+    except ElementTree.ParseError as error:
+        raise InputError(f"{path} is not valid GPX ({error}). Was it cut short?") from None
+    points = root.findall(".//{*}trkpt") or root.findall(".//{*}rtept")
+    if len(points) < 2:
+        raise InputError(f"{path} has no track or route of two points. Export it as a GPX track.")
+    rows = []
+    for index, point in enumerate(points, 1):
+        texts = {name: point.get(name, "") for name in ("lat", "lon")}
+        texts["height"] = (point.findtext("{*}ele") or "").strip()
+        rows.append([_number(text, name, f"{path}: point {index}") for name, text in texts.items()])
+    return dict(zip(("lat", "lon", "height"), np.transpose(rows), strict=True))
+
+
+def _number(text: str, name: str, place: str, may_lack_height: bool = True) -> float:
+    if name == "height" and not text and may_lack_height:
+        return math.nan
+    value, limit = parse_number(text.strip()), _LIMITS.get(name, 1e8)
+    if value is None or not abs(value) <= limit:
+        raise InputError(
+            f"{place}: {name} is {text[:40]!r}. It must be a number within ±{limit:g}."
+        )
+    return value
+
+
+def _table_columns(sheet: Sheet) -> dict[str, np.ndarray]:
+    found = {name: one for name in _NAMES if (one := _heading(sheet, name))}
+    kinds = [("lat", "lon"), ("x", "y"), ("distance", "height")]
+    kind = next((pair for pair in kinds if set(pair) <= found.keys()), None)
+    if kind is None or len(sheet.rows) < 2:
+        raise InputError(
+            f"{sheet.name} needs at least two rows, under the headings x_m, y_m and z_m; or lat,"
+            " lon and elevation_m; or distance_km and elevation_m. Its headings are:"
+            f" {', '.join(sheet.headings)[:200]}."
+        )
+    used = {name: found[name] for name in (*kind, "height") if name in found}
+    sheet.report_titles()
+    sheet.report_unused_columns([heading for heading, _ in used.values()])
+    cells = ((line, row[heading]) for line, row in sheet.rows for heading, _ in used.values())
+    require_one_decimal_mark(sheet.name, cells)
+    columns = {
+        name: scale
+        * np.array(
+            [
+                _number(row[heading], name, f"{sheet.name}:{line}", "lat" in kind)
+                for line, row in sheet.rows
+            ]
+        )
+        for name, (heading, scale) in used.items()
+    }
+    if "distance" in kind and (back := np.diff(columns["distance"]) < 0).any():
+        line = sheet.rows[np.argmax(back) + 1][0]
+        raise InputError(
+            f"{sheet.name}:{line}: the distance falls. Give it from the route's start."
+        )
+    return columns
+
+
+def _heading(sheet: Sheet, name: str) -> tuple[str, float] | None:
+    """The column of this quantity, and the size of its unit. A bare x, y or height is in metres."""
+    pattern = re.compile(rf"(?:{_NAMES[name]})(?:[\s_/(\[]+(.*?)[\s)\]]*)?", re.IGNORECASE)
+    matches = [match for heading in sheet.headings if (match := pattern.fullmatch(heading.strip()))]
+    units, place = _DEGREES if name in _LIMITS else _METRES, f"{sheet.name}:{sheet.heading_line}"
+    known = [match for match in matches if (match[1] or "").lower() in (*units, "")]
+    if len(known) > 1:
+        raise InputError(
+            f"{place}: both {known[0][0]} and {known[1][0]} give the {name}. Keep one."
+        )
+    if not known and not matches:
+        return None
+    if not known or (name == "distance" and not known[0][1]):
+        if name == "distance" and any(_heading(sheet, other) for other in ("lat", "x")):
+            return None
+        raise InputError(
+            f"{place}: the unit of {matches[0][0]} is not clear. Head it as"
+            f" {name}_{next(iter(units))}, with one of these units: {', '.join(units)}."
+        )
+    heading = next(one for one in sheet.headings if one.strip() == known[0][0])
+    return heading, units.get((known[0][1] or "").lower(), 1.0)
+
+
+def _from_track(columns: dict[str, np.ndarray], level: bool) -> np.ndarray:
+    """Metres east and north of the first point. A GPS's jitter would add bends and hills."""
+    lat, lon = np.radians(columns["lat"]), np.radians(columns["lon"] - columns["lon"][0])
+    radius = _EQUATOR_M / np.sqrt(1 - _ECCENTRICITY_SQUARED * np.sin(lat) ** 2)
+    outward, polar = radius * np.cos(lat), radius * (1 - _ECCENTRICITY_SQUARED) * np.sin(lat)
+    north = polar * math.cos(lat[0]) - outward * np.cos(lon) * math.sin(lat[0])
+    points = np.column_stack([outward * np.sin(lon), north - north[0]])
+    kept, listed = [0], points.tolist()
+    for index, point in enumerate(listed):
+        if math.dist(point, listed[kept[-1]]) >= _LEAST_SPACING_M:
+            kept.append(index)
+    kept[max(len(kept) - 1, 1) :] = [len(listed) - 1]
+    if level:
+        return points[kept]
+
+    heights = columns.get("height", np.full(len(lat), math.nan))
+    if (known := np.isfinite(heights)).mean() < 0.5:
+        raise InputError(
+            "most of its points have no elevation, and hills decide the range. Export it with"
+            " elevations, or pass level=True (--flat) to ride it as level ground."
+        )
+    along = np.append(0, np.cumsum(np.hypot(*np.diff(points[kept], axis=0).T)))
+    Route(points[kept])  # Refuse one that is too long before it is resampled.
+    everywhere = np.interp(np.arange(len(lat)), kept, along)
+    metres = np.linspace(0, along[-1], math.ceil(along[-1]) + 1)
+    reach = min(round(_HEIGHT_WINDOW_M / 2), len(metres) - 1)
+    padded = np.pad(
+        np.interp(metres, everywhere[known], heights[known]), reach, "reflect", reflect_type="odd"
+    )
+    smooth = np.convolve(padded, np.full(2 * reach + 1, 1 / (2 * reach + 1)), "valid")
+    return np.column_stack([points[kept], np.interp(along, metres, smooth)])
