@@ -59,7 +59,8 @@ def stepping() -> Iterator[Figure]:
     cases = [(name, ground, cylinder) for name, ground in GROUNDS.items()]
     for name, ground, shape in [*cases, ("spheres on a plane", GROUNDS["a plane"], sphere)]:
         plain, tyred = car(ground, shape), car(ground, shape)
-        steps = partial(mujoco.mj_step, *plain), attach_tyres(*tyred, NAMES, "synthetic_car").step
+        wheels = attach_tyres(*tyred, NAMES, "synthetic_car")
+        steps: list[Any] = [partial(mujoco.mj_step, *plain), wheels.step]
         contacts, tyres, contacts_singly, tyres_singly = median_seconds(
             *(
                 partial(drive, *pair, step, at_once)

@@ -13,6 +13,7 @@ parts:
   - caption: The library's API
     chapters:
       - file: book/api/tyre
+      - file: book/api/wheels
       - file: book/api/vehicle
       - file: book/api/servo
       - file: book/api/linkage

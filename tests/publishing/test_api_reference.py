@@ -32,7 +32,17 @@ def public_objects(module):
 
 
 def test_every_sub_package_of_the_library_has_a_page():
-    names = ("tyre", "vehicle", "servo", "linkage", "bike", "grading", "display", "models")
+    names = (
+        "tyre",
+        "wheels",
+        "vehicle",
+        "servo",
+        "linkage",
+        "bike",
+        "grading",
+        "display",
+        "models",
+    )
     assert {f"mjcourse.{name}" for name in names} <= set(MODULES)
 
 

@@ -13,23 +13,23 @@ from mjcourse.bike.cornering import TightestBend, tightest_bend
 from mjcourse.bike.energy import Ledger
 from mjcourse.bike.layout import SENSORS
 from mjcourse.bike.leaning import leaning_bike
+from mjcourse.bike.linear.slip_model import LinearTyre, Modes, SlipBicycle
+from mjcourse.bike.linear.whipple_model import Whipple, whipple
+from mjcourse.bike.linear.whipple_parameters import BENCHMARK
 from mjcourse.bike.loading import load_bike
 from mjcourse.bike.mjcf import bike_xml
 from mjcourse.bike.params import Bike
 from mjcourse.bike.parts import BikePart, BikeWheel, Cargo, Drive, SlipTyre
 from mjcourse.bike.planar import PlanarTrace, planar_ride
 from mjcourse.bike.road import FLAT, TERRAIN, Grade, Hump, Patch, Road
-from mjcourse.bike.route import Route
-from mjcourse.bike.route_files import load_route
-from mjcourse.bike.route_layout import ROUTE_SENSORS
-from mjcourse.bike.route_trace import RouteTrace
+from mjcourse.bike.routes.files import load_route
+from mjcourse.bike.routes.layout import ROUTE_SENSORS
+from mjcourse.bike.routes.route import Route
+from mjcourse.bike.routes.trace import RouteTrace
 from mjcourse.bike.simulate import CoastDown, RideEndedWarning, coast_down, ride
-from mjcourse.bike.slip_model import LinearTyre, Modes, SlipBicycle
 from mjcourse.bike.statics import Stance
 from mjcourse.bike.suspension import Swingarm
 from mjcourse.bike.trace import Trace
-from mjcourse.bike.whipple_model import Whipple, whipple
-from mjcourse.bike.whipple_parameters import BENCHMARK
 
 __all__ = [
     "BENCHMARK",

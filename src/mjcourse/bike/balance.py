@@ -11,9 +11,9 @@ import mujoco
 import numpy as np
 
 from mjcourse.bike.leaning import restore_wheel_inertias
+from mjcourse.bike.linear.whipple_model import whipple
+from mjcourse.bike.linear.whipple_parameters import WhippleParameters
 from mjcourse.bike.mass import physical_inertia
-from mjcourse.bike.whipple_model import whipple
-from mjcourse.bike.whipple_parameters import WhippleParameters
 from mjcourse.errors import InputError
 from mjcourse.linkage.mjcf import numbers_text
 from mjcourse.validation.arguments import real

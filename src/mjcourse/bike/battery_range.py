@@ -9,8 +9,14 @@ from mjcourse.bike.kernel_inputs import NO_DRIVE, constants_record
 from mjcourse.bike.layout import POWERTRAIN, REAR
 from mjcourse.bike.params import Bike
 from mjcourse.bike.powertrain import most_pedal_torque, motor_record, pedelec_assist, run_motor
-from mjcourse.bike.rider import BRAKING_RESERVE, LEAN_MARGIN, needed_force, on_line, resistance
-from mjcourse.bike.route import HEIGHT, SPACING_M, SPEED, Route, line_length_m
+from mjcourse.bike.routes.rider import (
+    BRAKING_RESERVE,
+    LEAN_MARGIN,
+    needed_force,
+    on_line,
+    resistance,
+)
+from mjcourse.bike.routes.route import HEIGHT, SPACING_M, SPEED, Route, line_length_m
 from mjcourse.compiled import kernel
 from mjcourse.constants import JOULES_PER_WATT_HOUR
 from mjcourse.validation.arguments import instance

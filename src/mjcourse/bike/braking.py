@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mjcourse.bike.controllers import Sensors, UserControllers
+from mjcourse.bike.kernel_inputs import masses_kg
 from mjcourse.bike.params import Bike
 from mjcourse.bike.road import Road
-from mjcourse.bike.route import Route
-from mjcourse.bike.route_simulator import simulate_route
-from mjcourse.bike.route_trace import RouteTrace
-from mjcourse.bike.whipple_model import derived_quantities
+from mjcourse.bike.routes.route import Route
+from mjcourse.bike.routes.simulator import simulate_route
+from mjcourse.bike.routes.trace import RouteTrace
 from mjcourse.validation.arguments import real
 
 _GENTLEST_MPS2, _HARDEST_MPS2, _BISECTIONS = 0.4, 13.2, 7
@@ -34,7 +34,7 @@ class BrakingLimit:
     distance_m: float = math.nan
     """From the first touch of the brakes."""
     brake_n_m: tuple[float, float] = (math.nan, math.nan)
-    """What the (rear, front) brakes must give."""
+    """The (rear, front) brakes' mean torques over that part."""
 
 
 def braking_limit(
@@ -46,7 +46,7 @@ def braking_limit(
 ) -> BrakingLimit:
     """Ride straight on, or into a left bend of this radius, and stop. It is found to 0.1 m/s².
 
-    The brakes come on over 0.3 s, and are shared ideally: by the wheels' loads in that stop.
+    The brakes come on over 0.3 s, and are shared ideally: by the wheels' loads.
     """
     speed = real(speed_mps, "speed_mps", at_least=2, at_most=20)
     curvature = 0.0 if radius_m is None else 1 / real(radius_m, "radius_m", at_least=1)
@@ -69,7 +69,7 @@ def _stop(
     bike: Bike, cargo_kg: float, speed: float, curvature: float, road: Road, wanted: float
 ) -> BrakingLimit:
     """One stop. Its `limit` is what went wrong, if anything did."""
-    p = derived_quantities(bike.whipple(cargo_kg).parameters)
+    force_n = wanted * masses_kg(bike, cargo_kg)[1]
     straight_m = _STRAIGHT_S * speed
     start_m = straight_m + _BEND_S * speed * bool(curvature)
     end_m = start_m + speed * _SQUEEZE_S / 2 + speed**2 / (2 * wanted)
@@ -80,20 +80,14 @@ def _stop(
     route = Route(np.vstack([(0, 0), points]), np.where(along < end_m, speed, 0.0), 60.0, wanted)
     squeezed_at: list[float] = []
 
-    def torques(slowing: float) -> tuple[float, float]:
-        front = min((p.xT - p.zT * slowing / p.g) / p.w, 1.0)
-        return float(p.mT * slowing * (1 - front) * p.rR), float(p.mT * slowing * front * p.rF)
-
-    def brakes(sensors: Sensors) -> tuple[float, float]:
+    def braking(sensors: Sensors) -> float:
         if not squeezed_at and sensors["along_m"] >= start_m:
             squeezed_at.append(sensors["time_s"])
         share = min((sensors["time_s"] - squeezed_at[0]) / _SQUEEZE_S, 1.0) if squeezed_at else 0.0
-        return torques(share * wanted)
+        return share * force_n
 
-    duration_s, users = (
-        1.2 * start_m / speed + speed / wanted + 1,
-        UserControllers(None, brakes, None, 0.01),
-    )
+    duration_s = 1.2 * start_m / speed + speed / wanted + 1
+    users = UserControllers(period_s=0.01, braking=braking)
     trace = simulate_route(bike, cargo_kg, road, route, duration_s, speed, users)
     first = round(squeezed_at[0] / trace.step_s) if squeezed_at else len(trace.rows)
     if first >= len(trace.rows) or trace.speed_mps[first] < _LEAST_SPEED_SHARE * speed:
@@ -103,7 +97,9 @@ def _stop(
     speeds, distances = trace.speed_mps[first:], trace.distance_m[first:]
     developed = int(np.argmax(speeds < 0.75 * speed))
     mean = speeds[developed] ** 2 / (2 * (distances.max() - distances[developed]))
-    return BrakingLimit("", trace, float(mean), float(np.ptp(distances)), torques(wanted))
+    torques = np.abs(trace.rows["brake_n_m"][first:][developed : np.argmax(speeds < 0.1 * speed)])
+    rear, front = torques.mean(axis=0).tolist()
+    return BrakingLimit("", trace, float(mean), float(np.ptp(distances)), (rear, front))
 
 
 def _fault(trace: RouteTrace, first: int) -> str:

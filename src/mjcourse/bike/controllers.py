@@ -28,7 +28,7 @@ def assist_law(sensors: Sensors) -> float:
 
 def no_commands() -> np.ndarray:
     """An array of one COMMANDS, which leaves every job to the kernel."""
-    return np.array([(math.nan, math.nan, math.nan, (math.nan, math.nan))], COMMANDS)
+    return np.array([(math.nan, math.nan, math.nan, (math.nan, math.nan), math.nan)], COMMANDS)
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,15 @@ class UserControllers:
     brakes: Brakes | None = None
     rider: Rider | None = None
     period_s: float = 0.002
+    braking: Callable[[Sensors], float] | None = None
+    """On a route: a force in N, which the built-in rider shares between the brakes."""
 
     def steps_per_call(self, step_s: float, steps: int) -> int:
         """With no function of the user's, the kernel runs all the steps at once."""
         period = real(self.period_s, "period_s", at_least=step_s) / step_s
         if not math.isclose(period, round(period)):
             raise InputError(f"period_s must be a multiple of the time step, {step_s:g} s.")
-        return round(period) if self.assist or self.brakes or self.rider else steps
+        return round(period) if self.assist or self.brakes or self.rider or self.braking else steps
 
     def ask(self, sensors: Sensors, commands: np.ndarray) -> None:
         """Write their answers into `commands`, the floats of a COMMANDS."""
@@ -58,6 +60,8 @@ class UserControllers:
             )
         if self.rider:
             commands[1:3] = _steer_and_pedal(self.rider(sensors), time_s)
+        if self.braking:
+            commands[5] = self.braking(sensors)
         if self.brakes:
             commands[3], commands[4] = _brake_limits(self.brakes(sensors), time_s)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mjcourse.bike.linear.whipple_model import derived_quantities
 from mjcourse.bike.params import Bike
-from mjcourse.bike.whipple_model import derived_quantities
 from mjcourse.validation.arguments import real
 
 

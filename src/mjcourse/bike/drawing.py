@@ -11,7 +11,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from mjcourse.bike.route_trace import RouteTrace
+from mjcourse.bike.routes.trace import RouteTrace
 from mjcourse.bike.trace import Trace
 from mjcourse.display import GREY, INK, PALE, Animation
 from mjcourse.errors import InputError

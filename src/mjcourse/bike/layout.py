@@ -37,7 +37,8 @@ CONSTANTS = np.dtype(
 """
 
 COMMANDS = np.dtype(
-    [(name, float) for name in ("assist_n_m", "steer_n_m", "pedal_n_m")] + [("brake_n_m", float, 2)]
+    [(name, float) for name in ("assist_n_m", "steer_n_m", "pedal_n_m")]
+    + [("brake_n_m", float, 2), ("braking_n", float)]
 )
 """What a user's functions last asked for. NaN leaves a job to the built-in one."""
 

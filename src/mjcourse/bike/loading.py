@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from mjcourse.bike.linear.whipple_parameters import WhippleParameters, checked_parameters
 from mjcourse.bike.params import Bike, bicycle_tyre
 from mjcourse.bike.parts import BikePart, BikeWheel, Cargo, Drive, SlipTyre
 from mjcourse.bike.suspension import Swingarm
-from mjcourse.bike.whipple_parameters import WhippleParameters, checked_parameters
 from mjcourse.errors import DerivedParametersWarning, InputError, blamed_on, did_you_mean
 from mjcourse.io.numbers import unquoted
 from mjcourse.io.parameter_files import YamlFile, read_yaml

@@ -7,12 +7,12 @@ from typing import Annotated
 
 import numpy as np
 
+from mjcourse.bike.linear.slip_model import SlipBicycle, linear_tyre
+from mjcourse.bike.linear.whipple_model import Whipple, whipple
 from mjcourse.bike.mass import RigidBody, carrier_body, combined, part_body, wheel_body
 from mjcourse.bike.parts import MAX_CARGO_KG, BikePart, BikeWheel, Cargo, Drive, SlipTyre
-from mjcourse.bike.slip_model import SlipBicycle, linear_tyre
 from mjcourse.bike.statics import Stance, stance
 from mjcourse.bike.suspension import TRAVEL_M, Swingarm, WheelPath, wheel_path
-from mjcourse.bike.whipple_model import Whipple, whipple
 from mjcourse.constants import GRAVITY
 from mjcourse.errors import InputError
 from mjcourse.tyre import load_tir

@@ -10,8 +10,8 @@ from mjcourse.bike.kernel_inputs import masses_kg
 from mjcourse.bike.layout import COMPLETED, ENDINGS, FINISHED
 from mjcourse.bike.params import Bike
 from mjcourse.bike.road import Road, road_of
-from mjcourse.bike.route import Route
-from mjcourse.bike.route_simulator import simulate_route
+from mjcourse.bike.routes.route import Route
+from mjcourse.bike.routes.simulator import simulate_route
 from mjcourse.bike.simulator import BikeSimulator
 from mjcourse.bike.trace import Trace
 from mjcourse.constants import KMH_PER_MPS

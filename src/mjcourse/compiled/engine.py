@@ -14,7 +14,7 @@ from mjcourse.compiled.kernels import equation
 from mjcourse.compiled.pointers import address_of, call, doubles
 from mjcourse.compiled.vectors import Vector, cross, minus, plus, row
 
-_FUNCTIONS = ("mj_step", "mj_step1", "mj_step2")
+_FUNCTIONS = ("mj_step", "mj_step1", "mj_step2", "mj_getState")
 _IN_DATA = (
     *("qpos", "qvel", "ctrl", "qfrc_applied", "xfrc_applied", "qfrc_constraint", "sensordata"),
     *("energy", "xpos", "xmat", "xipos", "geom_xpos", "geom_xmat", "subtree_com"),
@@ -22,14 +22,15 @@ _IN_DATA = (
 )
 _IN_MODEL = ("geom_size", "geom_rbound", "geom_friction", "dof_damping", "dof_frictionloss")
 _SIZES = ("nq", "nv", "nu", "nbody", "ngeom", "nsensordata")
-_OTHERS = ("model", "data", "guard", "message")
+_OTHERS = ("model", "data", "guard", "message", "time_address")
 
 ENGINE = np.dtype(
     [(name, np.int64) for name in (*_OTHERS, *_FUNCTIONS, *_IN_DATA, *_IN_MODEL, *_SIZES)]
-    + [("text", np.uint8, MESSAGE_BYTES)]
+    + [("time", float), ("text", np.uint8, MESSAGE_BYTES)]
 )
 """The addresses of a model, its data and their arrays, by MuJoCo's names; and an error's text."""
 
+_STATE_TIME = int(mujoco.mjtState.mjSTATE_TIME)
 _loading = threading.Lock()
 
 
@@ -43,6 +44,7 @@ def engine_of(model: Any, data: Any) -> np.ndarray:
     values |= {name: getattr(model, name) for name in _SIZES}
     values |= {"model": model._address, "data": data._address}
     values["message"] = engine["text"].ctypes.data
+    values["time_address"] = engine["time"].ctypes.data
     for name, value in values.items():
         engine[name] = value
     return engine
@@ -58,6 +60,13 @@ def raise_error(engine: np.ndarray) -> NoReturn:
 def fails(mj: Any, function: int) -> bool:
     """Call one of an ENGINE's functions. After an error, the kernel must return at once."""
     return call(mj.guard, function, mj.model, mj.data, mj.message) != 0
+
+
+@equation
+def simulation_time(mj: Any) -> float:
+    """It is also kept in `mj.time`."""
+    call(mj.mj_getState, mj.model, mj.data, mj.time_address, _STATE_TIME)
+    return vector(mj.time_address, 1)[0]
 
 
 @equation

@@ -35,3 +35,4 @@ def _define(function: Any, body: Any) -> None:
 _define(pointers.call, lambda function, a, b, c, d: _call(function, a, b, c, d))
 _define(pointers.doubles, lambda at, n, m: numba.carray(_pointer(at), (n, m), np.float64))
 _define(pointers.singles, lambda at, n, m: numba.carray(_pointer(at), (n, m), np.float32))
+_define(pointers.records, lambda at, n, dtype: numba.carray(_pointer(at), n, dtype))

@@ -18,7 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"error_model": "numpy"}
 _PACKAGE = Path(__file__).parents[1]
 _FEED_NO_KERNEL = {"classroom", "cli", "display", "grading", "publishing", "reports", "units"}
-_unregistered: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
+_unregistered: list[tuple[Callable[..., Any], ...]] = []
 _preparing = threading.Lock()
 
 
@@ -27,11 +27,16 @@ def equation(function: Function) -> Function:
     return compiled_as(function)(function)
 
 
-def compiled_as(body: Callable[..., Any]) -> Callable[[Function], Function]:
-    """Like `equation`, but where a kernel calls the function, compile `body` in its place."""
+def compiled_as(
+    body: Callable[..., Any], for_floats: Callable[..., Any] | None = None
+) -> Callable[[Function], Function]:
+    """Like `equation`, but where a kernel calls the function, compile `body` in its place.
+
+    `for_floats` replaces it where no argument is a SIMD vector, and so may branch.
+    """
 
     def decorate(function: Function) -> Function:
-        _unregistered.append((function, body))
+        _unregistered.append((function, body, for_floats or body))
         return function
 
     return decorate
@@ -98,11 +103,14 @@ def _prepare(function: Callable[..., Any], what: str) -> Callable[..., Any]:
     return dispatcher
 
 
-def _register(function: Callable[..., Any], body: Callable[..., Any]) -> None:
+def _register(
+    function: Callable[..., Any], body: Callable[..., Any], for_floats: Callable[..., Any]
+) -> None:
+    from numba import types
     from numba.extending import overload
 
     def implementation(*argument_types: Any) -> Callable[..., Any]:
-        return body
+        return for_floats if all(isinstance(one, types.Number) for one in argument_types) else body
 
     overload(function, jit_options=_OPTIONS | {"forceinline": True}, strict=False)(implementation)
 

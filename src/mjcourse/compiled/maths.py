@@ -85,6 +85,7 @@ def _odd_series(x: Values, a: tuple[float, ...]) -> Values:
     return x + (x * z) * (low + middle * z4 + (a[9] + a[10] * z) * (z4 * z4))
 
 
+@equation
 def _series_atan(x: Values) -> Values:
     """Range reduction: subtract the nearest multiple of π/8, which leaves at most π/16."""
     size, tan = abs(x), _TAN_16THS
@@ -97,18 +98,30 @@ def _series_atan(x: Values) -> Values:
     return copysign(where(gentle, eighths, 4.0) * (math.pi / 8) + _odd_series(rest, _ATAN_TERMS), x)
 
 
+@equation
 def _series_sin(x: Values) -> Values:
     """For angles of a few turns at most. Range reduction leaves at most π/2 for the series."""
     angle = x - math.tau * rint(x * (1 / math.tau))
     return _odd_series(copysign(minimum(abs(angle), math.pi - abs(angle)), angle), _SIN_TERMS)
 
 
-@compiled_as(_series_atan)
+# A single small argument needs no range reduction. The result is the same to the last bit.
+
+
+def _float_atan(x: float) -> float:
+    return _odd_series(x, _ATAN_TERMS) if abs(x) < _TAN_16THS[1] else _series_atan(x)
+
+
+def _float_sin(x: float) -> float:
+    return _odd_series(x, _SIN_TERMS) if abs(x) <= math.pi / 2 else _series_sin(x)
+
+
+@compiled_as(_series_atan, _float_atan)
 def atan(x: Values) -> Values:
     return np.arctan(x)
 
 
-@compiled_as(_series_sin)
+@compiled_as(_series_sin, _float_sin)
 def sin(x: Values) -> Values:
     return np.sin(x)
 

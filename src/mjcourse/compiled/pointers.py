@@ -24,6 +24,11 @@ def singles(address: int, rows: int, columns: int) -> np.ndarray:
     raise RuntimeError(_KERNELS_ONLY)
 
 
+def records(address: int, count: int, dtype: np.dtype) -> np.ndarray:
+    """The array of records at this address."""
+    raise RuntimeError(_KERNELS_ONLY)
+
+
 def address_of(array: np.ndarray, dtype: type = np.float64) -> int:
     """For Python. The caller must keep the array's owner alive while the address is in use."""
     if array.dtype != dtype or not array.flags.c_contiguous:

@@ -7,6 +7,8 @@ ALONG, ACROSS, NORMAL = range(3)
 
 PLANE, BOX, HEIGHT_FIELD, MESH = range(4)
 
+INDEX = np.dtype(np.int64)
+
 WHEEL = np.dtype(
     [
         *[(name, np.int64) for name in ("body", "root")],

@@ -5,16 +5,19 @@ from typing import Any
 import numpy as np
 
 from mjcourse.compiled import equation, kernel
-from mjcourse.compiled.engine import body_velocity, fails
-from mjcourse.compiled.pointers import doubles
+from mjcourse.compiled.engine import ENGINE, body_velocity, fails, simulation_time, vector
+from mjcourse.compiled.pointers import doubles, records
 from mjcourse.compiled.vectors import Vector, as_vector, cross, matrix, minus, plus, rotated, row
+from mjcourse.tyre.coefficients import TYRE
 from mjcourse.wheels.contact import deepest_tread, gather_touches, list_obstacles, surface_under
 from mjcourse.wheels.forces import Motion, Timing, Wrench, tyre_wrench
-from mjcourse.wheels.intersections import MAX_TREE_DEPTH, Ellipsoid
+from mjcourse.wheels.intersections import Ellipsoid
+from mjcourse.wheels.layout import GROUND, INDEX, NODE, TOUCH, WHEEL
 
 FAILED = -1
 OBSTACLES_PER_WHEEL = 4
 MAX_TOUCHES = 256
+_STEPS_PER_CALL = 10_000  # Ctrl+C is noticed only between calls of the kernel.
 
 
 @kernel("the tyres")
@@ -23,23 +26,35 @@ def step_tyres(
     step_s: float,
     is_rk4: bool,
     resumed: bool,
-    engine: np.ndarray,
-    wheels: np.ndarray,
-    tyres: np.ndarray,
-    grounds: np.ndarray,
-    frictions: np.ndarray,
-    nodes: np.ndarray,
-    touches: np.ndarray,
-    gravity: np.ndarray,
+    arrays: np.ndarray,
 ) -> tuple[int, int]:
     """Returns the steps finished, and the number of obstacles in the next, or FAILED.
 
     Where a wheel meets an obstacle, the kernel returns in mid-step, with the obstacles after the
     first MAX_TOUCHES `touches`. The caller adds them as contacts, and calls again with `resumed`.
+
+    `arrays` holds each array's address and length, since nine arguments would cost half a step.
     """
-    mj, stack = engine[0], np.empty(MAX_TREE_DEPTH, np.int64)
+    mj, gravity = records(arrays[0, 0], 1, ENGINE)[0], vector(arrays[1, 0], 3)
+    wheels, tyres = (
+        records(arrays[2, 0], arrays[2, 1], WHEEL),
+        records(arrays[3, 0], arrays[3, 1], TYRE),
+    )
+    grounds, nodes = (
+        records(arrays[4, 0], arrays[4, 1], GROUND),
+        records(arrays[5, 0], arrays[5, 1], NODE),
+    )
+    touches, stack = (
+        records(arrays[6, 0], arrays[6, 1], TOUCH),
+        records(arrays[7, 0], arrays[7, 1], INDEX),
+    )
+    frictions = doubles(arrays[8, 0], len(wheels), len(grounds))
     timing, up = Timing(step_s, 0.0 if is_rk4 else step_s / 2), _up(gravity)
-    for done in range(steps):
+    last_time = mj.time
+    if simulation_time(mj) < last_time:  # The data has been reset since the last step.
+        for index in range(len(wheels)):
+            wheels[index].strain[:] = 0.0
+    for done in range(min(steps, _STEPS_PER_CALL)):
         # RK4 would find its contacts anew at each stage, and lose the obstacles.
         finish = mj.mj_step if is_rk4 and not resumed else mj.mj_step2
         if not resumed:
@@ -68,7 +83,8 @@ def step_tyres(
             remove_wrench(mj, wheels[index])
         if failed:
             return done, FAILED
-    return steps, 0
+    simulation_time(mj)
+    return min(steps, _STEPS_PER_CALL), 0
 
 
 @equation

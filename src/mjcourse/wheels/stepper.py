@@ -16,13 +16,13 @@ from mjcourse.validation.attributes import require_assignable
 from mjcourse.wheels.forces import MOST_STIFFNESS
 from mjcourse.wheels.geometry import name_of
 from mjcourse.wheels.ground import ground_records
-from mjcourse.wheels.layout import NORMAL, TOUCH
+from mjcourse.wheels.intersections import MAX_TREE_DEPTH
+from mjcourse.wheels.layout import INDEX, NORMAL, TOUCH
 from mjcourse.wheels.linearisation import transition_matrices
 from mjcourse.wheels.obstacles import add_contacts
 from mjcourse.wheels.step_kernel import FAILED, MAX_TOUCHES, OBSTACLES_PER_WHEEL, step_tyres
 
 _RK4 = int(mujoco.mjtIntegrator.mjINT_RK4)
-_STEPS_PER_CALL = 10_000  # Ctrl+C is noticed only between calls of the kernel.
 _RESULTS = ("fx", "fy", "fz", "mz", "kappa", "alpha", "gamma", "compression", "friction")
 
 
@@ -63,12 +63,15 @@ class Wheels:
     ) -> None:
         self._model, self._data, self._tyres, self._records = model, data, tyres, records
         self._ground, self._frictions, self._options = ground, frictions, model.opt
-        self._engine, self._clock = engine_of(model, data), [data.time]
+        self._engine = engine_of(model, data)
+        self._engine["time"] = data.time
         self._touches = np.zeros(MAX_TOUCHES + OBSTACLES_PER_WHEEL * len(records), TOUCH)
         grounds, nodes = ground_records(model, ground)
         coefficients = np.concatenate([tyre.record for tyre in tyres]).astype(TYRE)
-        ours = self._engine, records, coefficients, grounds, frictions, nodes, self._touches
-        self._arrays = (*ours, model.opt.gravity)
+        stack = np.zeros(MAX_TREE_DEPTH, INDEX)
+        ours = records, coefficients, grounds, nodes, self._touches, stack, frictions
+        self._arrays = self._engine, model.opt.gravity, *ours
+        self._addresses = np.array([(one.ctypes.data, len(one)) for one in self._arrays], INDEX)
         springs = records["effective_mass"][:, NORMAL] / records["vertical_stiffness"]
         self._longest_step_s = float(np.sqrt(2 * MOST_STIFFNESS * springs.min()))
 
@@ -109,7 +112,7 @@ class Wheels:
     @property
     def kernel_records(self) -> tuple[np.ndarray, ...]:
         """The ENGINE, the WHEELs and their TYREs, for a kernel of the library's own."""
-        return self._arrays[:3]
+        return self._engine, *self._arrays[2:4]
 
     @property
     def state(self) -> np.ndarray:
@@ -121,30 +124,29 @@ class Wheels:
         values = real_array(strain, "state")
         if values.shape != (shape := self._records["strain"].shape):
             raise InputError(f"state must have the shape {shape}, not {values.shape}.")
-        self._records["strain"], self._clock[0] = values, -np.inf
+        self._records["strain"], self._engine["time"] = values, -np.inf
 
     def step(self, nstep: int = 1) -> None:
         """Advance the data as `mujoco.mj_step(model, data, nstep)` does, with the tyres' forces."""
         left = nstep if type(nstep) is int and nstep > 0 else whole(nstep, "nstep", at_least=0)
-        data, step_s, is_rk4 = self._data, self._options.timestep, self._options.integrator == _RK4
+        options, found = self._options, 0
+        step_s, is_rk4 = options.timestep, options.integrator == _RK4
         if step_s > self._longest_step_s:
             raise InputError("The time step has grown since attach_tyres. Attach the tyres again.")
-        if data.time < self._clock[0]:  # The data was reset.
-            self.reset()
-        obstacles = 0
         while left:
-            steps = min(left, _STEPS_PER_CALL)
             try:
-                done, obstacles = step_tyres(steps, step_s, is_rk4, obstacles > 0, *self._arrays)
+                done, found = step_tyres(left, step_s, is_rk4, found > 0, self._addresses)
             except SystemError as error:  # It wraps the exception of a user's MuJoCo callback.
                 raise error.__cause__ or error from None
-            if obstacles == FAILED:
-                raise_error(self._engine)
-            if obstacles:
-                found = self._touches[MAX_TOUCHES:][:obstacles]
-                add_contacts(self._model, data, self._records["body"], found)
             left -= done
-        self._clock[0] = data.time
+            if found:
+                self._handle(found)
+
+    def _handle(self, found: int) -> None:
+        if found == FAILED:
+            raise_error(self._engine)
+        obstacles = self._touches[MAX_TOUCHES:][:found]
+        add_contacts(self._model, self._data, self._records["body"], obstacles)
 
     def reset(self) -> None:
         """Relax the tyres, as after `mj_resetData`. `step` does so when the time has gone back."""

@@ -7,7 +7,7 @@ weighted sum of it to the feedback. That sum is what countersteers before a bend
 
 import numpy as np
 
-from mjcourse.bike.slip_model import (
+from mjcourse.bike.linear.slip_model import (
     ROLL,
     ROLL_RATE,
     SIDE_VELOCITY,

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from mjcourse.bike.route import Route
+from mjcourse.bike.routes.route import Route
 from mjcourse.errors import InputError, blamed_on
 from mjcourse.io.numbers import parse_number, require_one_decimal_mark
 from mjcourse.io.tables import Sheet, read_sheet

@@ -7,8 +7,8 @@ import numpy as np
 
 from mjcourse.bike.energy import Ledger
 from mjcourse.bike.layout import FRONT, REAR
-from mjcourse.bike.route import Route
-from mjcourse.bike.route_layout import STEPS_PER_ROW, WORKS
+from mjcourse.bike.routes.layout import STEPS_PER_ROW, WORKS
+from mjcourse.bike.routes.route import Route
 from mjcourse.bike.trace import Trace, column
 
 _SUPPLIES = ("rider", "motor")

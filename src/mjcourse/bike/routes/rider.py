@@ -7,8 +7,14 @@ import numpy as np
 
 from mjcourse.bike.layout import FRONT, REAR
 from mjcourse.bike.lookup import interval_index
-from mjcourse.bike.rider_design import HEADING_ERROR, PER_LEAN, PREVIEW_STEP_S, PREVIEWS, STATES
-from mjcourse.bike.route import CURVATURE, LEAD_IN, SPACING_M, SPEED
+from mjcourse.bike.routes.rider_design import (
+    HEADING_ERROR,
+    PER_LEAN,
+    PREVIEW_STEP_S,
+    PREVIEWS,
+    STATES,
+)
+from mjcourse.bike.routes.route import CURVATURE, LEAD_IN, SPACING_M, SPEED
 from mjcourse.compiled import equation
 from mjcourse.compiled.maths import clip
 

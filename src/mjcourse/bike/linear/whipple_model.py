@@ -11,9 +11,9 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from mjcourse.bike.slip_model import LinearTyre, SlipBicycle, slip_bicycle
-from mjcourse.bike.stability import speed_ranges
-from mjcourse.bike.whipple_parameters import BENCHMARK, WhippleParameters, checked_parameters
+from mjcourse.bike.linear.slip_model import LinearTyre, SlipBicycle, slip_bicycle
+from mjcourse.bike.linear.stability import speed_ranges
+from mjcourse.bike.linear.whipple_parameters import BENCHMARK, WhippleParameters, checked_parameters
 from mjcourse.validation.arguments import instance, real
 
 

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from mjcourse.bike import route_layout as entry
 from mjcourse.bike.layout import (
     COMPLETED,
     FAILED,
@@ -24,9 +23,10 @@ from mjcourse.bike.layout import (
 )
 from mjcourse.bike.lookup import shock
 from mjcourse.bike.powertrain import most_pedal_torque, pedelec_assist, run_motor
-from mjcourse.bike.rider import foot_moment, foot_share, needed_force, steering_torque
-from mjcourse.bike.route_ledger import add_works
-from mjcourse.bike.route_state import apply_drag, apply_tyres, observe_frame, read_sensors
+from mjcourse.bike.routes import layout as entry
+from mjcourse.bike.routes.ledger import add_works
+from mjcourse.bike.routes.rider import foot_moment, foot_share, needed_force, steering_torque
+from mjcourse.bike.routes.state import apply_drag, apply_tyres, observe_frame, read_sensors
 from mjcourse.compiled import equation, kernel
 from mjcourse.compiled.engine import fails, vector
 from mjcourse.compiled.pointers import doubles
@@ -92,6 +92,10 @@ def _drive_and_brake(
 ) -> None:
     """The rider shares the braking by the wheels' loads. A brake lever cuts the assist."""
     needed_n = needed_force(c, line, now.along_m, now.speed_mps, now.slope, k.most_braking_mps2)
+    if command.braking_n > 0:
+        needed_n = -command.braking_n
+    elif command.braking_n == 0:
+        needed_n = max(needed_n, 0.0)
     limits, is_braking = vector(mj.dof_frictionloss, mj.nv), False
     for end in range(2):
         limit_n_m = command.brake_n_m[end]

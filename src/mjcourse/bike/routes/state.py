@@ -8,8 +8,8 @@ import numpy as np
 from mjcourse.bike.forces import SLOW_MPS
 from mjcourse.bike.layout import FRONT, REAR
 from mjcourse.bike.lookup import interpolated, road_under
-from mjcourse.bike.rider import on_line
-from mjcourse.bike.route import CURVATURE, HEADING, SPEED, X, Y
+from mjcourse.bike.routes.rider import on_line
+from mjcourse.bike.routes.route import CURVATURE, HEADING, SPEED, X, Y
 from mjcourse.compiled import equation
 from mjcourse.compiled.engine import body_velocity, vector
 from mjcourse.compiled.maths import cos, sin

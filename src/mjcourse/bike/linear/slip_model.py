@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mjcourse.bike.linear.stability import speed_ranges
 from mjcourse.bike.parts import SlipTyre
-from mjcourse.bike.stability import speed_ranges
 from mjcourse.validation.arguments import real
 from mjcourse.validation.schemas import Finite, NotNegative, Positive, Validated
 from mjcourse.wheels.properties import camber_sign

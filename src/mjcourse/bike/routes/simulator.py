@@ -10,18 +10,27 @@ from mjcourse.bike.controllers import UserControllers, no_commands
 from mjcourse.bike.kernel_inputs import NO_DRIVE, constants_record, swingarm_table
 from mjcourse.bike.layout import COMPLETED, ENDINGS
 from mjcourse.bike.leaning import leaning_bike
+from mjcourse.bike.linear.whipple_model import derived_quantities
 from mjcourse.bike.mjcf import ENDS, LEANING_STEP_S
 from mjcourse.bike.params import Bike
 from mjcourse.bike.powertrain import motor_record
-from mjcourse.bike.rider import BRAKING_RESERVE, LEAN_MARGIN
-from mjcourse.bike.rider_design import steering_gains
 from mjcourse.bike.road import Road
-from mjcourse.bike.route import HEADING, HEIGHT, LEAD_IN, SPACING_M, Route, X, Y, line_length_m
-from mjcourse.bike.route_kernel import ride_route
-from mjcourse.bike.route_layout import LEANING, ROUTE_ROW, ROUTE_SENSORS, STEPS_PER_ROW
-from mjcourse.bike.route_trace import RouteTrace
+from mjcourse.bike.routes.kernel import ride_route
+from mjcourse.bike.routes.layout import LEANING, ROUTE_ROW, ROUTE_SENSORS, STEPS_PER_ROW
+from mjcourse.bike.routes.rider import BRAKING_RESERVE, LEAN_MARGIN
+from mjcourse.bike.routes.rider_design import steering_gains
+from mjcourse.bike.routes.route import (
+    HEADING,
+    HEIGHT,
+    LEAD_IN,
+    SPACING_M,
+    Route,
+    X,
+    Y,
+    line_length_m,
+)
+from mjcourse.bike.routes.trace import RouteTrace
 from mjcourse.bike.simulator import require_sound
-from mjcourse.bike.whipple_model import derived_quantities
 
 _BEYOND_REACH_M = 150.0  # For the preview, and for braking.
 _FAR_M = 1e6

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from mjcourse.bike import route_layout as entry
 from mjcourse.bike.layout import FRONT, REAR
+from mjcourse.bike.routes import layout as entry
 from mjcourse.compiled import equation
 from mjcourse.compiled.engine import vector
 from mjcourse.compiled.maths import cos, sin

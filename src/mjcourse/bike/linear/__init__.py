@@ -1,0 +1,1 @@
+"""The linear bicycles: Whipple's, and its extension to tyres that slip."""
