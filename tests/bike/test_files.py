@@ -135,7 +135,7 @@ def test_a_gpx_track_has_its_true_length_and_its_jitter_adds_no_hills(saved):
     )
 
     across = [(60, 179.95, None), (60, -179.95, None)]
-    with pytest.raises(InputError, match="no elevation"):
+    with pytest.raises(InputError, match="no height"):
         load_route(saved(gpx(across, "rtept"), "east.gpx"))
     east = load_route(saved(gpx(across, "rtept"), "east.gpx"), level=True)
     assert east.points_m[-1, 0] == pytest.approx(5580, rel=0.001)  # And 55.80 km east at 60°.
@@ -162,6 +162,7 @@ def test_a_table_of_any_kind_gives_the_same_hill(saved, text):
         ("a.csv", "x,y,z\n0,0,0\n90,0,", "a.csv:3: height is ''"),
         ("a.csv", "lat,lon,ele\n52,4,0\n520,4,0", "a.csv:3: lat is '520'"),
         ("a.csv", "distance_m,ele\n0,0\n50,1\n20,1", "a.csv:4: the distance falls"),
+        ("a.csv", "x,y\n0,0\n90,0", "no height"),
         ("a.csv", "a,b\n0,0\n1,1", "under the headings x_m"),
         ("a.gpx", "<gpx><trk>", "not valid GPX"),
         ("a.gpx", "<gpx><wpt lat='1' lon='1'/></gpx>", "no track or route"),

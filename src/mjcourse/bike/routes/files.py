@@ -36,20 +36,22 @@ def load_route(
 ) -> Route:
     """A .gpx file; or a table of x and y, of latitude and longitude, or of distance and height.
 
-    `level` ignores the heights. A track from a map must have them otherwise.
+    `level` ignores the heights. Otherwise the file must have them.
     """
     path = Path(path).expanduser()
     is_gpx = path.suffix.lower() in (".gpx", ".xml")
     columns = _gpx_columns(path) if is_gpx else _table_columns(read_sheet(path, numeric=True))
     with blamed_on(path):
+        if not level and np.isfinite(columns.get("height", math.nan)).mean() < 0.5:
+            raise InputError(
+                "most of its points have no height, and hills decide the range. Export it with"
+                " elevations, or pass level=True (--flat) to ride it as level ground."
+            )
         if "lat" in columns:
-            points = _from_track(columns, level)
-        else:
-            along = columns.get("x", columns.get("distance"))
-            assert along is not None
-            heights = 0 * along if level else columns.get("height", 0 * along)
-            points = np.column_stack([along, columns.get("y", 0 * along), heights])
-        return Route(points, speed_mps)
+            return Route(_from_track(columns, level), speed_mps)
+        along = columns["x" if "x" in columns else "distance"]
+        heights = 0 * along if level else columns["height"]
+        return Route(np.column_stack([along, columns.get("y", 0 * along), heights]), speed_mps)
 
 
 def _gpx_columns(path: Path) -> dict[str, np.ndarray]:
@@ -75,7 +77,8 @@ def _number(text: str, name: str, place: str, may_lack_height: bool = True) -> f
     value, limit = parse_number(text.strip()), _LIMITS.get(name, 1e8)
     if value is None or not abs(value) <= limit:
         raise InputError(
-            f"{place}: {name} is {text[:40]!r}. It must be a number within ±{limit:g}."
+            f"{place}: {name} is {text[:40]!r}. It must be a plain number within ±{limit:g},"
+            " with no unit, and nothing between thousands."
         )
     return value
 
@@ -151,12 +154,7 @@ def _from_track(columns: dict[str, np.ndarray], level: bool) -> np.ndarray:
     if level:
         return points[kept]
 
-    heights = columns.get("height", np.full(len(lat), math.nan))
-    if (known := np.isfinite(heights)).mean() < 0.5:
-        raise InputError(
-            "most of its points have no elevation, and hills decide the range. Export it with"
-            " elevations, or pass level=True (--flat) to ride it as level ground."
-        )
+    heights, known = columns["height"], np.isfinite(columns["height"])
     along = np.append(0, np.cumsum(np.hypot(*np.diff(points[kept], axis=0).T)))
     Route(points[kept])  # Refuse one that is too long before it is resampled.
     everywhere = np.interp(np.arange(len(lat)), kept, along)
