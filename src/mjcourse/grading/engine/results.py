@@ -46,6 +46,14 @@ class Outcome:
     fault: FaultKind = ""
     private: bool = False
     """Whether the test is kept out of releases."""
+    called: list[str] = field(default_factory=list)
+    """The module's functions that the test itself called, as far as it ran."""
+    function: str = ""
+    """The function whose call or result failed."""
+    slip: str = ""
+    """What the failure shows, with no number in it: "a sign", "a factor", "an exception"…"""
+    follows: str = ""
+    """A function that this one calls, and that fails a test of its own."""
 
 
 @dataclass

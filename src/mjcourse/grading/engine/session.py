@@ -70,6 +70,7 @@ class UnitRunner:
             passed=error is None,
             printed=log.printed.excerpt(),
             notes=log.notes,
+            called=log.called,
             private=item.get_closest_marker("private") is not None
             or self.unit.is_private(item.path),
         )
@@ -80,6 +81,7 @@ class UnitRunner:
                 outcome,
                 message=_message(error, log),
                 call=log.formatted_call(),
+                function=log.called[-1] if log.called else "",
                 hint=self._hint(item.name) if answered else None,
                 curves=error.curves if isinstance(error, Mismatch) else None,
                 fault=_fault_kind(error, log),

@@ -34,6 +34,8 @@ class CallLog:
 
     last_call: tuple[str, Any, Any] | None = None
     """Its name, arguments and keywords."""
+    called: list[str] = field(default_factory=list)
+    """The module's functions that were called."""
     returned_at: str = ""
     printed: OutputCapture = field(default_factory=OutputCapture)
     notes: list[str] = field(default_factory=list)
@@ -80,6 +82,8 @@ class RpcClient(AbstractContextManager["RpcClient"]):
             raise Fault(f"This test's calls took your code over {allowed_s:g} s in all.", "timeout")
         self._load()
         self.log.last_call = (name, args, kwargs)
+        if handle is None and name not in self.log.called:
+            self.log.called.append(name)
         request = {"handle": handle, "name": name, "arguments": self._codec.encode([args, kwargs])}
         asked_at = time.monotonic()
         reply = self._ask(request, f"{name}()", self._time_limit_s)
