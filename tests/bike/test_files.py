@@ -8,8 +8,17 @@ import mujoco
 import numpy as np
 import pytest
 
-from mjcourse.bike import BENCHMARK, Bike, bike_xml, load_bike, load_route, whipple
-from mjcourse.errors import DerivedParametersWarning, InputError
+from mjcourse.bike import (
+    BENCHMARK,
+    Bike,
+    Route,
+    bike_xml,
+    load_bike,
+    load_route,
+    route_range,
+    whipple,
+)
+from mjcourse.errors import DerivedParametersWarning, InputError, UnusedKeysWarning
 
 MINE = """\
 wheelbase_m: 1.8
@@ -55,6 +64,20 @@ def test_a_file_gives_a_rigid_bike_with_no_motor_and_says_what_was_estimated(sav
     assert bike.stance(50, rigid_tyres=True).load_n[1] == pytest.approx(9.81 * front_kg)
 
 
+def test_a_motor_is_sized_from_a_spec_sheet_and_a_mid_drives_gears_help_it_climb(saved):
+    hill, efficiencies = Route([(0, 0, 0), (1000, 0, 120)], 5.0), []
+    for gears in (1, 3.5):
+        bike = load_bike(
+            saved(f"{MINE}most_assist_n_m: 85\ndrive: {{gear_range: {gears}, full_v: 54}}")
+        )
+        trip = route_range(bike, hill, 80)
+        assert trip.pushed_m == 0 and trip.motor_wh > 0.65 * 188 * 9.81 * 120 / 3600
+        efficiencies.append(trip.motor_wh / trip.battery_wh)
+    assert 0.6 < min(efficiencies) <= max(efficiencies) < 0.85
+    ungeared = route_range(bike.replace(drive=bike.drive.replace(gear_range=1)), hill, 80)
+    assert ungeared.time_s > 1.5 * trip.time_s
+
+
 def test_a_base_lends_what_is_left_out(saved):
     saved("base: long_john\nrider:\n  mass_kg: 100\n", "heavy.yaml")
     bike = load_bike(
@@ -67,8 +90,8 @@ def test_a_base_lends_what_is_left_out(saved):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("1.8", "1800", r"bike.yaml:1: wheelbase_m must be a number from 0.3 to 6"),
-        ("deg: 70", "deg: 20", r":2: head_angle_deg must be a number from 30"),
+        ("1.8", "1800", r"bike.yaml:1: wheelbase_m must be from 0.3 to 6 metres"),
+        ("deg: 70", "deg: 20", r":2: head_angle_deg must be from 30 .* horizontal"),
         ("mass_kg: 30", "mass: 30", r":7: there is no key 'mass' here. Did you mean mass_kg"),
         ("mass_kg: 30", "mass_kg: 30,5", r":7: in frame, mass_kg must be a number"),
         ("[0.9, 0.5]", "[900, 500]", r":8: in frame, centre_m\[0\] must be"),
@@ -81,6 +104,11 @@ def test_a_base_lends_what_is_left_out(saved):
         ("cargo:", "front_spring_n_per_m: 9000\ncargo:", "front_damper_n_s_per_m, front_travel_m"),
         ("cargo:", "base: longtail\nrear_spring_n_per_m: 26\ncargo:", r":12: .* 1 N/mm is 1000"),
         ("cargo:", "drive: {capacity_wh: 500}\ncargo:", "also needs most_assist_n_m"),
+        ("cargo:", "most_assist_n_m: 60\ndrive: {kt: 2}\ncargo:", ":12: .* back-EMF"),
+        ("cargo:", "base: long_john\nmost_assist_n_m: 85\ncargo:", ":12: .* at most 51.2"),
+        ("cargo:", "most_assist_n_m: 60\ndrive: {capacity_wh: 14}\ncargo:", "V × Ah"),
+        ("cargo:", "base: longtail\nfront_damper_n_s_per_m: 0.9\ncargo:", "in N·s/m"),
+        ("[0.35, 1.1]", "[1.1, 0.35]", "only 0.35 m high"),
         ("cargo:", "tyre: nope.tir\ncargo:", r":11: tyre is 'nope.tir', and there is no such"),
         ("cargo:", "base: bike.yaml\ncargo:", "leads back"),
         ("[0.35, 1.1]", "[-0.9, 1.1]", "front wheel lifts"),
@@ -139,6 +167,16 @@ def test_a_gpx_track_has_its_true_length_and_its_jitter_adds_no_hills(saved):
         load_route(saved(gpx(across, "rtept"), "east.gpx"))
     east = load_route(saved(gpx(across, "rtept"), "east.gpx"), level=True)
     assert east.points_m[-1, 0] == pytest.approx(5580, rel=0.001)  # And 55.80 km east at 60°.
+
+
+def test_a_gap_between_a_tracks_parts_is_not_ridden(saved):
+    point = '<trkpt lat="{}" lon="0"><ele>{}</ele></trkpt>'.format
+    parts = (
+        f"<trkseg>{point(at, z)}{point(at + 0.01, z)}</trkseg>" for at, z in ((45, 0), (46, 500))
+    )
+    with pytest.warns(UnusedKeysWarning, match="110.0. km of gaps"):
+        route = load_route(saved(f"<gpx><trk>{''.join(parts)}</trk></gpx>", "two.gpx"))
+    assert route.length_m == pytest.approx(2223, abs=2) and not np.ptp(route.points_m[:, 2])
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,13 @@ def test_the_rider_slows_for_corners_and_the_ride_ends_at_the_finish():
     trace = ride(60, 80, False, bike=LONG_JOHN, route=route)
     assert trace.ending == "finished" and not trace.fell
     assert trace.position_m[-1] == pytest.approx([10, 40], abs=0.3)
-    assert 17 < np.abs(trace.roll_deg).max() < 23 and np.abs(trace.off_line_m).max() < 0.3
+    assert 15 < np.abs(trace.roll_deg).max() < 20 and np.abs(trace.off_line_m).max() < 0.3
+
+
+@pytest.mark.parametrize("width_m", [4, 5, 7])
+def test_the_rider_gets_round_a_u_turn(width_m):
+    route = Route([(0, 0), (30, 0), (30, width_m), (0, width_m)], 5.0)
+    assert ride(40, 50, False, bike=LONG_JOHN, route=route, speed_mps=5).ending == "finished"
 
 
 @pytest.mark.parametrize(
@@ -174,7 +180,7 @@ def test_the_tightest_bend_at_full_lock_is_what_mujoco_rides():
 def test_the_tightest_bend_at_speed_can_nearly_be_ridden():
     bend, road = tightest_bend(LONG_JOHN, 50, 6.0, 0.4), Road(friction=0.4)
     assert (
-        bend.limit == "grip" and tightest_bend(LONG_JOHN, 50, 6.0, 1.3).limit == "ground clearance"
+        bend.limit == "grip" and tightest_bend(LONG_JOHN, 50, 6.0, 1.5).limit == "ground clearance"
     )
     for share, holds in ((1.15, True), (0.9, False)):
         s = np.arange(0, 150, 0.25)
@@ -204,6 +210,7 @@ def test_braking_is_limited_by_grip_on_a_wet_road_and_by_the_rear_wheel_on_a_dry
         (lambda: Route([(0, 0), (0, 0)]), "length"),
         (lambda: Route(STRAIGHT, [1, 2, 3]), "one for each point"),
         (lambda: Route([(0, 0, 0), (10, 0, 80)]), "steeper"),
+        (lambda: ride(route=Route([(0, 0), (60, 0), (1, 0)])), "turns back on itself after 5. m"),
         (lambda: ride(route=STRAIGHT), r"Route\(points_m\)"),
         (lambda: ride(route=Route(STRAIGHT), rider=lambda s: None), "steering torque at 0.000 s"),
     ],

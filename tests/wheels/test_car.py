@@ -190,6 +190,13 @@ def test_a_steering_hinge_may_share_the_wheels_body_and_the_car_may_face_any_way
         ({}, {"tyre": ["synthetic_car"] * 3}, "a list of 4"),
         ({}, {"tyre": "synthetic"}, "no file or preset"),
         ({}, {"forward": [0, 1, 0]}, "direction in which the wheels can roll"),
+        ({}, {"vertical_stiffness_n_per_m": 200}, "sink to its rim"),
+        ({}, {"radius_m": 0.6}, "geoms have a radius of 0.3 m"),
+        (
+            {"shape": '<body><joint axis="0 1 0"/><geom size=".3"/></body>'},
+            {},
+            "Is number 3 the wheel",
+        ),
         ({}, {"vertical_stiffness_n_per_m": 1e10}, "The wheel fl: .* a step of 0.0001"),
         ({"option": 'timestep="0.05"'}, {}, "time step of 0.05 s"),
         ({"shape": '<geom type="box" size=".3 .1 .3"/>'}, {}, "not round about the joint fl"),
@@ -205,6 +212,38 @@ def test_what_cannot_be_handled_is_refused_by_name(car, design, arguments, messa
     with pytest.raises(InputError, match=message):
         attach_tyres(model, mujoco.MjData(model), **{"bodies": car.names} | arguments)
     assert (model.geom_contype == masks).all()
+
+
+def test_slips_in_using_the_wheels_are_not_silent(car):
+    one = car()
+    with pytest.raises(ValueError, match="read-only"):
+        one.wheels.state[:] = 0
+    mujoco.mj_step(one.model, one.data)
+    with pytest.warns(UserWarning, match="in place of mj_step"):
+        one.wheels.step()
+    mujoco.mj_resetData(one.model, one.data)
+    with pytest.raises(InputError, match="settled"):
+        one.wheels.linearise()
+
+
+@pytest.mark.filterwarnings("error")
+def test_forward_updates_the_sensors_and_leaves_the_run_as_it_was(car):
+    sensor = '<sensor><framelinacc objtype="body" objname="car"/></sensor>'
+    one = car(10.0, steer=0.1, extra=sensor)
+    one.run(1.0)
+    twin = one.wheels.copy()
+    one.wheels.forward()
+    sensed = one.data.sensordata.copy()
+    one.wheels.step(), twin.step()
+    assert sensed == pytest.approx(twin.data.sensordata) and sensed[2] == pytest.approx(G, rel=0.01)
+    np.testing.assert_array_equal(one.data.qvel, twin.data.qvel)
+
+
+def test_a_files_stiffness_gives_way_under_a_load_that_would_flatten_it(car):
+    model = mujoco.MjModel.from_xml_string(car.xml().replace('mass="1200.0"', 'mass="9000"'))
+    wheels = attach_tyres(model, mujoco.MjData(model), car.names, "synthetic_car")
+    wheels.step(2000)
+    assert wheels.fz.sum() == pytest.approx(9060 * G, rel=1e-3)
 
 
 def test_a_model_may_get_its_tyres_again_but_not_in_two_sets(car):

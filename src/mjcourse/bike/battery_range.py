@@ -11,7 +11,6 @@ from mjcourse.bike.params import Bike
 from mjcourse.bike.powertrain import most_pedal_torque, motor_record, pedelec_assist, run_motor
 from mjcourse.bike.routes.rider import (
     BRAKING_RESERVE,
-    LEAN_MARGIN,
     needed_force,
     on_line,
     resistance,
@@ -46,9 +45,7 @@ class RouteEnergy:
 def route_range(bike: Bike, route: Route, cargo_kg: float = 0.0) -> RouteEnergy:
     """The rider, the motor and the battery are those of `ride`. There is no loss to cornering."""
     instance(bike, "bike", Bike)
-    line = instance(route, "route", Route).line(
-        LEAN_MARGIN * bike.lean_limit_deg, bike.gravity_mps2
-    )
+    line = instance(route, "route", Route).line(bike)
     drive, power, length_m = bike.drive or NO_DRIVE, np.zeros(1, POWERTRAIN), line_length_m(line)
     power["charge"], power["battery_v"] = drive.charge, drive.open_circuit_v
     constants, braking = (

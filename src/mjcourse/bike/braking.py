@@ -9,7 +9,7 @@ import numpy as np
 from mjcourse.bike.controllers import Sensors, UserControllers
 from mjcourse.bike.kernel_inputs import masses_kg
 from mjcourse.bike.params import Bike
-from mjcourse.bike.road import Road
+from mjcourse.bike.road import DRY_FRICTION, Road
 from mjcourse.bike.routes.route import Route
 from mjcourse.bike.routes.simulator import simulate_route
 from mjcourse.bike.routes.trace import RouteTrace
@@ -42,11 +42,12 @@ def braking_limit(
     cargo_kg: float = 0.0,
     speed_mps: float = 5.0,
     radius_m: float | None = None,
-    friction: float = 1.0,
+    friction: float = DRY_FRICTION,
 ) -> BrakingLimit:
     """Ride straight on, or into a left bend of this radius, and stop. It is found to 0.1 m/s².
 
-    The brakes come on over 0.3 s, and are shared ideally: by the wheels' loads.
+    The rider does not foresee it. The brakes come on over 0.3 s, and are shared ideally:
+    by the wheels' loads.
     """
     speed = real(speed_mps, "speed_mps", at_least=2, at_most=20)
     curvature = 0.0 if radius_m is None else 1 / real(radius_m, "radius_m", at_least=1)
@@ -73,11 +74,11 @@ def _stop(
     straight_m = _STRAIGHT_S * speed
     start_m = straight_m + _BEND_S * speed * bool(curvature)
     end_m = start_m + speed * _SQUEEZE_S / 2 + speed**2 / (2 * wanted)
-    along = np.append(np.arange(0, end_m - 0.1, 0.25), end_m + np.arange(0, 10, 0.25))
+    along = np.arange(0, 1.2 * end_m + 10, 0.25)
     tightening = np.clip((along[1:] - straight_m) / (_ENTRY_S * speed), 0, 1)
     heading = np.cumsum(curvature * tightening * np.diff(along))
     points = np.cumsum(np.diff(along) * [np.cos(heading), np.sin(heading)], axis=1).T
-    route = Route(np.vstack([(0, 0), points]), np.where(along < end_m, speed, 0.0), 60.0, wanted)
+    route = Route(np.vstack([(0, 0), points]), speed, most_lean_deg=60.0)
     squeezed_at: list[float] = []
 
     def braking(sensors: Sensors) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 
 from mjcourse.bike.linear.whipple_model import derived_quantities
 from mjcourse.bike.params import Bike
+from mjcourse.bike.road import DRY_FRICTION
 from mjcourse.validation.arguments import real
 
 
@@ -22,7 +23,7 @@ class TightestBend:
 
 
 def tightest_bend(
-    bike: Bike, cargo_kg: float = 0.0, speed_mps: float = 0.0, friction: float = 1.0
+    bike: Bike, cargo_kg: float = 0.0, speed_mps: float = 0.0, friction: float = DRY_FRICTION
 ) -> TightestBend:
     """From geometry and statics, at this speed of the centre of mass. It leaves no margin."""
     speed, friction = real(speed_mps, "speed_mps", at_least=0), real(friction, "friction", above=0)

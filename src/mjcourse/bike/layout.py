@@ -22,8 +22,11 @@ CONSTANTS = np.dtype(
             for name in ("rider_n_m", "most_assist_n_m", "rider_power_w", "assist_ratio")
         ],
         *[(name, float) for name in ("shock_n_per_m", "shock_n_s_per_m", "bearing_n_m_s")],
-        *[(name, float) for name in ("battery_ohm", "capacity_j", "full_v", "empty_v")],
-        *[(name, float) for name in ("mass_kg", "moving_kg", "gravity_mps2")],
+        *[
+            (name, float)
+            for name in ("battery_ohm", "capacity_j", "full_v", "empty_v", "gear_range")
+        ],
+        *[(name, float) for name in ("mass_kg", "moving_kg", "gravity_mps2", "assist_limit_kmh")],
         *[(name, float, 2) for name in ("radius_m", "relaxation_length_m")],
         *[(name, float, 2) for name in ("origin_m", "pivot_m", "centre_of_pressure_m")],
         ("axles_m", float, (2, 2)),

@@ -8,6 +8,7 @@ import numpy as np
 
 from mjcourse.bike.mjcf import ENDS, LEANING_STEP_S, leaning_xml
 from mjcourse.bike.params import Bike
+from mjcourse.bike.road import DRY_FRICTION
 from mjcourse.bike.suspension import ANGLE, LEVER, STROKE, TRAVEL
 from mjcourse.validation.arguments import real
 from mjcourse.wheels import Wheels, attach_tyres
@@ -17,7 +18,7 @@ def leaning_bike(
     bike: Bike | None = None,
     cargo_kg: float = 0.0,
     speed_mps: float = 0.0,
-    friction: float = 1.0,
+    friction: float = DRY_FRICTION,
     step_s: float = LEANING_STEP_S,
 ) -> Wheels:
     """The bike on a plane, upright and settled, rolling along x from the origin. Nobody steers.

@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from mjcourse.bike.file_checks import require_complete, require_plausible
 from mjcourse.bike.linear.whipple_parameters import WhippleParameters, checked_parameters
 from mjcourse.bike.params import Bike, bicycle_tyre
 from mjcourse.bike.parts import BikePart, BikeWheel, Cargo, Drive, SlipTyre
 from mjcourse.bike.suspension import Swingarm
+from mjcourse.constants import KMH_PER_MPS
 from mjcourse.errors import DerivedParametersWarning, InputError, blamed_on, did_you_mean
 from mjcourse.io.numbers import unquoted
 from mjcourse.io.parameter_files import YamlFile, read_yaml
@@ -27,7 +29,6 @@ _PARTS: dict[str, Any] = {
     **dict.fromkeys(["tyre", "front_tyre"], SlipTyre),
     **{"cargo": Cargo, "drive": Drive, "swingarm": Swingarm},
 }
-_REQUIRED = ("wheelbase_m", "head_angle_deg", "rear_wheel", "front_wheel", "frame", "fork", "rider")
 _ABSENT: dict[str, Any] = {
     **dict.fromkeys(["rear_spring_n_per_m", "front_spring_n_per_m", "cargo"]),
     "most_assist_n_m": 0.0,
@@ -39,8 +40,7 @@ _ASSUMED = (
     "lean_limit_deg",
     "rider_power_w",
 )
-_SOFTEST_SPRING_N_PER_M = 1000.0
-_FURTHEST_FORK_M = 0.6
+_NO_LOAD_OVER_LIMIT, _TORQUE_RESERVE = 1.3, 1.05
 
 
 def load_bike(source: WhippleParameters) -> Bike:
@@ -71,15 +71,17 @@ def _load(path: Path, children: tuple[Path, ...]) -> Bike:
         values[key] = _part(file, key, getattr(base, key, None))
     with file.blamed():
         offset_m = values.pop("fork_offset_m", None)
-        _require_complete(values, base, has_offset=offset_m is not None)
+        require_complete(values, base, has_offset=offset_m is not None)
         bike = base.replace(**values) if base else Bike(**_ABSENT | values)
         if offset_m is not None:
             offset_m = real(offset_m, "fork_offset_m", at_least=-0.3, at_most=0.3)
             bike = bike.replace(
                 trail_m=bike.trail_m + (bike.fork_offset_m - offset_m) / math.cos(bike.rake)
             )
-        _require_plausible(bike, values)
-    _warn_of_estimates(path, bike, values, base)
+        if values.get("drive") and not getattr(base, "drive", None):
+            bike = bike.replace(drive=_sized_drive(bike, file.values["drive"]))
+        require_plausible(bike, values)
+    _warn_of_estimates(file, bike, values, base)
     return bike
 
 
@@ -133,6 +135,8 @@ def _part(file: YamlFile, key: str, inherited: Any) -> Any:
         if "file" in values:
             label = f"{file.place(key, 'file')}: {key}"
             values["tyre"] = load_tyre(find_part(label, values.pop("file"), [file.path.parent]))
+    if kind is Drive and not inherited and isinstance(values.get("full_v"), int | float):
+        values.setdefault("empty_v", values["full_v"] * Drive.empty_v / Drive.full_v)
     if inherited and values.keys() & {"mass_kg", "radius_m"} and "inertia_kg_m2" not in values:
         values["inertia_kg_m2"] = _scaled_inertia(inherited, values)
     needed = [one.name for one in dataclasses.fields(kind) if one.default is dataclasses.MISSING]
@@ -156,63 +160,34 @@ def _scaled_inertia(inherited: Any, values: dict[str, Any]) -> Any:
     return [one * new[0] / old[0] * (new[1] / old[1]) ** 2 for one in inherited.inertia_kg_m2]
 
 
-def _require_complete(values: dict[str, Any], base: Bike | None, has_offset: bool) -> None:
-    if has_offset and "trail_m" in values:
-        raise InputError("fork_offset_m and trail_m each set the other. Keep one.")
-    missing = [] if base else [key for key in _REQUIRED if key not in values]
-    if not (base or has_offset or "trail_m" in values):
-        missing.append("trail_m or fork_offset_m")
-    for end in ("rear", "front"):
-        spring, *others = (
-            f"{end}_{key}" for key in ("spring_n_per_m", "damper_n_s_per_m", "travel_m")
-        )
-        was_sprung = base is not None and getattr(base, spring) is not None
-        if values.get(spring) is not None and not was_sprung:
-            missing += [key for key in others if key not in values]
-        elif spring not in values and not was_sprung and values.keys() & others:
-            missing.append(spring)
-    if (
-        values.get("drive")
-        and "most_assist_n_m" not in values
-        and not getattr(base, "most_assist_n_m", 0)
-    ):
-        missing.append("most_assist_n_m")
-    if missing:
-        cure = "" if base else ", or begin with `base: longtail` to take the rest from that preset"
-        raise InputError(f"the bike also needs {', '.join(missing)}. Add that{cure}.")
+def _sized_drive(bike: Bike, stated: Mapping[str, Any]) -> Drive:
+    """Fill in a motor that gives the stated assist, from what a spec sheet would say."""
+    assert bike.drive
+    usual, drive = Drive(), bike.drive
+    no_load_mps = _NO_LOAD_OVER_LIMIT * bike.assist_limit_kmh / KMH_PER_MPS
+    kt = drive.kt if "kt" in stated else drive.empty_v * bike.rear_wheel.radius_m / no_load_mps
+    amps = _TORQUE_RESERVE * bike.most_assist_n_m / (kt * drive.gear_range)
+    amps = drive.current_limit_a if "current_limit_a" in stated else amps or usual.current_limit_a
+    # It has the usual motor's losses at each torque; or, if it is stronger, at its full torque.
+    ohms = usual.resistance_ohm * min(kt / usual.kt, usual.current_limit_a / amps) ** 2
+    sized = {"kt": kt, "current_limit_a": amps, "resistance_ohm": ohms}
+    return drive.replace(**{key: value for key, value in sized.items() if key not in stated})
 
 
-def _require_plausible(bike: Bike, values: dict[str, Any]) -> None:
-    """Refuse what is valid, but far more likely a slip in a unit or a datum."""
-    for key in ("rear_spring_n_per_m", "front_spring_n_per_m"):
-        if (values.get(key) or math.inf) < _SOFTEST_SPRING_N_PER_M:
-            raise InputError(f"{key} is {values[key]:g}. Give it in N/m: 1 N/mm is 1000 N/m.")
-    for key in ("rear_wheel", "front_wheel"):
-        if key in values and (radius_m := values[key].radius_m) > 0.48:
-            raise InputError(f"{key} has a radius_m of {radius_m:g}. Is that its diameter?")
-    if "fork" in values and abs(ahead_m := bike.fork.centre_m[0]) > _FURTHEST_FORK_M:
-        raise InputError(
-            f"fork has its centre_m {ahead_m:g} m ahead of the front axle. Measure it from that"
-            " axle, not the rear one: it is usually near −0.1."
-        )
-    if "rolling_resistance" in values:
-        real(bike.rolling_resistance, "rolling_resistance", at_most=0.2)
-    bike.stance()
-
-
-def _warn_of_estimates(path: Path, bike: Bike, values: dict[str, Any], base: Bike | None) -> None:
+def _warn_of_estimates(
+    file: YamlFile, bike: Bike, values: dict[str, Any], base: Bike | None
+) -> None:
     parts = [key for key in _PARTS if getattr(values.get(key), "inertia_kg_m2", True) is None]
     notes = [f"the inertia of {', '.join(parts)}"] if parts else []
     if not base:
         notes += [f"{key} = {getattr(bike, key):g}" for key in _ASSUMED if key not in values]
         notes += [] if "tyre" in values else ["the tyre synthetic_bicycle"]
     if values.get("drive") and not getattr(base, "drive", None):
-        left = [
-            one for one in dataclasses.fields(Drive) if getattr(bike.drive, one.name) == one.default
-        ]
-        notes += [f"drive's {one.name} = {one.default:g}" for one in left if one.name != "charge"]
+        stated = {*file.values["drive"], "charge", "gear_range"}
+        left = [f"{key} = {one:.3g}" for key, one in vars(bike.drive).items() if key not in stated]
+        notes += [f"in drive, {', '.join(left)}"] if left else []
     if notes:
-        message = f"{path}: these are estimates or defaults: {'; '.join(notes)}."
+        message = f"{file.path}: these are estimates or defaults: {'; '.join(notes)}."
         warnings.warn(message, DerivedParametersWarning, stacklevel=4)
 
 

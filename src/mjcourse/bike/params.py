@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from mjcourse.bike.linear.slip_model import SlipBicycle, linear_tyre
 from mjcourse.bike.linear.whipple_model import Whipple, whipple
 from mjcourse.bike.mass import RigidBody, carrier_body, combined, part_body, wheel_body
 from mjcourse.bike.parts import MAX_CARGO_KG, BikePart, BikeWheel, Cargo, Drive, SlipTyre
+from mjcourse.bike.road import DRY_FRICTION
 from mjcourse.bike.statics import Stance, stance
 from mjcourse.bike.suspension import TRAVEL_M, Swingarm, WheelPath, wheel_path
 from mjcourse.constants import GRAVITY
@@ -19,6 +21,8 @@ from mjcourse.tyre import load_tir
 from mjcourse.validation.arguments import real
 from mjcourse.validation.schemas import Finite, NotNegative, Positive, Validated, limits
 
+_FROM_LEVEL = Meta(description="from 30 to 150 degrees above the horizontal")
+_IN_METRES = Meta(description="from 0.3 to 6 metres")
 Travel = Annotated[float, limits(above=0, at_most=0.3)]
 
 _LONGTAIL_WHEEL = BikeWheel(0.29, 3.0, (0.06, 0.115), armature_kg_m2=0.05, carrier_kg=0.5)
@@ -64,8 +68,8 @@ class Bike(Validated):
     centre_of_pressure_m: tuple[Finite, Finite] = (0.0, 0.0)
     """(x, z) from the centre of mass of the frame, the fork and the rider."""
 
-    wheelbase_m: Annotated[float, limits(at_least=0.3, at_most=6)] = 1.24
-    head_angle_deg: Annotated[float, limits(at_least=30, at_most=150)] = 72.0
+    wheelbase_m: Annotated[float, limits(at_least=0.3, at_most=6), _IN_METRES] = 1.24
+    head_angle_deg: Annotated[float, limits(at_least=30, at_most=150), _FROM_LEVEL] = 72.0
     """The steering axis's angle above the horizontal."""
     trail_m: Annotated[float, limits(at_least=-1, at_most=1)] = 0.06
     steer_limit_deg: Annotated[float, limits(at_least=5, at_most=85)] = 60.0
@@ -85,6 +89,8 @@ class Bike(Validated):
     """The most that the rider gives on a route."""
     assist_ratio: Annotated[float, limits(at_least=0, at_most=20)] = 2.0
     """On a route, the motor's torque over the rider's, until one of them is at its limit."""
+    assist_limit_kmh: Annotated[float, limits(at_least=6, at_most=60)] = 25.0
+    """On a route, the assist fades over the last 2 km/h before this speed."""
     gravity_mps2: Positive = GRAVITY
 
     def _check(self) -> None:
@@ -121,7 +127,7 @@ class Bike(Validated):
         """The linear model with no slip, of the bike as it stands: sag changes its geometry."""
         return self._whipple(cargo_kg, self.stance(cargo_kg, rigid_tyres=True))
 
-    def linear_model(self, cargo_kg: float = 0.0, friction: float = 1.0) -> SlipBicycle:
+    def linear_model(self, cargo_kg: float = 0.0, friction: float = DRY_FRICTION) -> SlipBicycle:
         """The linear model on this bike's tyres, on a road of this friction."""
         rest = self.stance(cargo_kg)
         pairs = zip(self.tyres, rest.load_n, strict=True)

@@ -105,7 +105,7 @@ class SlipTyre(Validated):
 
 @dataclass(frozen=True)
 class Drive(Validated):
-    """A geared hub motor under current control, on a battery. Values refer to the wheel.
+    """A geared motor under current control, on a battery. Values refer to the wheel.
 
     The gears have the friction of the servo model m3. A freewheel stops it from braking the wheel.
     The battery's open-circuit voltage falls linearly from `full_v` to `empty_v`.
@@ -122,6 +122,8 @@ class Drive(Validated):
     battery_ohm: NotNegative = 0.15
     capacity_wh: Positive = 400.0
     charge: Fraction = 1.0
+    gear_range: Annotated[float, limits(at_least=1, at_most=10)] = 1.0
+    """For a mid-drive: its top gear's ratio over its lowest's. The rest is then for top gear."""
 
     @property
     def open_circuit_v(self) -> float:

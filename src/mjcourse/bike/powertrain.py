@@ -16,6 +16,7 @@ ASSIST_N_M = 30.0
 FADE_FROM_MPS, FADE_TO_MPS = 23 / KMH_PER_MPS, 25 / KMH_PER_MPS
 MOST_PEDAL_N_M = 60.0  # At the wheel: a rider's weight on a crank, in a low gear.
 _CAPACITOR_S = 0.03
+_BEST_SPEED = 0.6  # Of the speed with no load, on an empty battery.
 
 
 def motor_record(drive: Drive) -> np.ndarray:
@@ -43,7 +44,8 @@ def most_pedal_torque(c: Any, spin: float) -> float:
 def pedelec_assist(c: Any, needed_n_m: float, spin: float) -> float:
     """The motor's share of a torque: by the assist ratio, or all that the rider cannot give."""
     share = needed_n_m * c.assist_ratio / (1 + c.assist_ratio)
-    most = c.most_assist_n_m * assist_fraction(spin * c.radius_m[0])
+    raised_mps = c.assist_limit_kmh / KMH_PER_MPS - FADE_TO_MPS
+    most = c.most_assist_n_m * assist_fraction(spin * c.radius_m[0] - raised_mps)
     return min(max(share, needed_n_m - most_pedal_torque(c, spin), 0.0), most)
 
 
@@ -63,9 +65,13 @@ def run_motor(c: Any, motor: Any, row: Any, before: Any, spin: float, wanted_n_m
     if row.charge == 0 or wanted_n_m == 0:
         row.assist_n_m = row.battery_a = 0.0
         return
+    # On a mid-drive, the rider shifts down to keep the motor near its best speed.
+    best_spin = _BEST_SPEED * c.empty_v / motor.kt
+    gear = min(max(best_spin / max(spin, 1e-9), 1.0), c.gear_range)
+    spin, wanted_n_m = gear * spin, wanted_n_m / gear
     torque = max(limited_torque(motor, wanted_n_m / motor.kt, row.battery_v, spin), 0.0)
     amps = torque / motor.kt
     # The H-bridge conserves power, so battery power equals the winding's power.
     row.battery_a = max(amps * (motor.kt * spin + motor.R * amps), 0.0) / row.battery_v
-    friction = friction_limit(motor, torque, -before.assist_n_m, spin)
-    row.assist_n_m = max(torque - friction - motor.friction_viscous * abs(spin), 0.0)
+    friction = friction_limit(motor, torque, -before.assist_n_m / gear, spin)
+    row.assist_n_m = gear * max(torque - friction - motor.friction_viscous * abs(spin), 0.0)

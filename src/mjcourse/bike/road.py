@@ -15,6 +15,7 @@ from mjcourse.validation.schemas import Finite, Positive, Validated, limits
 _FACETS_IN_A_HUMP = 40
 _BEHIND_M = 20.0
 MAX_FEATURES = 100
+DRY_FRICTION = 1.3
 
 
 class RoadFeature(Validated, ABC):
@@ -88,7 +89,7 @@ class Road(Validated):
 
     features: tuple[RoadFeature, ...] = ()
     length_m: Annotated[float, limits(at_least=5, at_most=1e5)] = 400.0
-    friction: Positive = 1.3
+    friction: Positive = DRY_FRICTION
 
     def _check(self) -> None:
         if len(self.features) > MAX_FEATURES:

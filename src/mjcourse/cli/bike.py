@@ -28,7 +28,7 @@ def bike(
         Number, typer.Option(help="With FILE: the radius in m to brake in. Default: 10.")
     ] = None,
     friction: Annotated[
-        Number, typer.Option(help="With FILE: the road's, as a multiple of a dry road's.")
+        Number, typer.Option(help="With FILE: the road's. 1.3 is dry, and 0.7 wet.")
     ] = None,
     duration: Annotated[Number, typer.Option(help="Of the ride, in s. Default: 18.")] = None,
     flat: Annotated[bool, typer.Option("--flat", help="Leave out the hills.")] = False,
@@ -99,6 +99,7 @@ def _design(
     flat: bool,
 ) -> _BikeResults:
     from mjcourse.bike import load_bike, load_route
+    from mjcourse.bike.road import DRY_FRICTION
     from mjcourse.reports.bike_design import DesignStudy, design_report, design_text
 
     with terminal.warnings_as_notes() as notes:
@@ -111,7 +112,7 @@ def _design(
         _option(cargo, "--cargo", own.cargo.rated_kg if own.cargo else 0, at_least=0, at_most=300),
         speed_mps,
         _option(bend, "--bend", 10, at_least=1),
-        _option(friction, "--friction", 1, at_least=0.05, at_most=2),
+        _option(friction, "--friction", DRY_FRICTION, at_least=0.05, at_most=2),
         line,
     )
     text = design_text(study) + ("" if route else "\n\nFor the range, add --route FILE.gpx.")

@@ -68,16 +68,18 @@ class DesignStudy:
             "Self-stable speeds": "Where the bike recovers from a push with nobody steering: in"
             f" Whipple's model with no slip, and on its tyres. The wobble is that at {kmh}.",
             "Tightest bend": f"A steady bend with {self.cargo_kg:g} kg, with no margin for getting"
-            f" into it. The road's friction is {self.friction:g} times a dry road's.",
-            "Braking": f"The hardest simulated stop from {kmh} in which the rider stays in control,"
-            " with brakes as strong as need be, shared ideally.",
+            f" into it. The road's friction is {self.friction:g}, where 1.3 is dry.",
+            "Braking": f"The hardest unforeseen stop from {kmh} in which the rider stays in"
+            " control, with brakes as strong as need be, shared ideally.",
         }
         if self.route:
             notes["Range"] = (
-                f"{self.route.length_m / 1e3:.2f} km at {kmh} where the bike can, and slower in"
-                f" bends. The rider gives at most {bike.rider_power_w:g} W. The motor adds"
-                f" {bike.assist_ratio:g} times the rider's torque, or more on hills, up to 25 km/h."
+                f"{self.route.length_m / 1e3:.2f} km, on which the rider wants {kmh} and gives at"
+                f" most {bike.rider_power_w:g} W. Up to {bike.assist_limit_kmh:g} km/h the motor is"
+                f" asked for {bike.assist_ratio:g} times the rider's torque, or more on hills."
             )
+            if any(row["range (km)"] < self.route.length_m / 1e3 for row in self.answers["Range"]):
+                notes["Range"] += " Where the range is shorter, the rider finishes with no assist."
             if not bike.drive:
                 notes["Range"] += (
                     " There is no range, since the bike has no `drive` with a battery."
@@ -137,6 +139,7 @@ class DesignStudy:
             "cargo (kg)": cargo_kg,
             "climb (m)": trip.climb_m,
             "time (min)": trip.time_s / 60,
+            "mean (km/h)": KMH_PER_MPS * trip.distance_m / trip.time_s,
             "rider (Wh)": trip.rider_wh,
             "motor (Wh)": trip.motor_wh,
             "battery (Wh)": trip.battery_wh if self.bike.drive else math.nan,

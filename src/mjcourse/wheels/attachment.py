@@ -152,6 +152,8 @@ def _numbers(values: PerWheel, name: str, count: int) -> list[float | None]:
 def _loaded(source: object) -> Tyre | None:
     if source is None:
         return None
+    if isinstance(source, MountedTyre):
+        return source.tyre
     if not isinstance(source, Tyre | str | os.PathLike):
         raise InputError(f"tyre must be a Tyre, a preset's name or a path, not {source!r}.")
     return MountedTyre(source if isinstance(source, Tyre) else load_tyre(source)).tyre
@@ -177,7 +179,10 @@ def _layout(
         along = np.abs(rolling @ chassis).mean(axis=0)
         heading = chassis[:, 0] if along[0] >= 0.5 else chassis[:, np.argmax(along)]
     elif np.abs(rolling @ heading).max() <= 0.5 * np.linalg.norm(heading):
-        raise InputError("forward must be a direction in which the wheels can roll.")
+        raise InputError(
+            "forward must be a direction in which the wheels can roll, such as"
+            f" {(rolling[0].round(2) + 0.0).tolist()} or its opposite."
+        )
     signs = np.where(rolling @ heading < 0, -1.0, 1.0)[:, None]
     ahead, left = signs * rolling, signs * axles
     across = np.array([shape.centre for shape in shapes]) @ np.cross(up, ahead.mean(axis=0))

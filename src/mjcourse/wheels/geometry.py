@@ -34,6 +34,11 @@ def measure_wheel(model: Any, posed: Any, body: int, radius: float | None) -> Wh
     axle, anchor = posed.xaxis[joint], posed.xanchor[joint]
     geoms = np.flatnonzero(np.isin(model.geom_bodyid, _welded_subtree(model, body)))
     solid = geoms[(model.geom_contype[geoms] | model.geom_conaffinity[geoms]) != 0]
+    inner = [one for one in np.flatnonzero(model.body_parentid == body) if model.body_jntnum[one]]
+    is_upright = abs(axle @ model.opt.gravity) > 0.9 * np.linalg.norm(model.opt.gravity)
+    if inner and (is_upright or not len(geoms)):
+        child = name_of(model, "body", int(inner[0]))
+        raise InputError(f"it steers or carries a wheel, and is none. Is {child} the wheel?")
     if not len(geoms):
         if radius is None:
             raise InputError("it has no geom to measure. Add one, or give radius_m.")
@@ -56,6 +61,11 @@ def measure_wheel(model: Any, posed: Any, body: int, radius: float | None) -> Wh
             " and position, or give radius_m."
         )
     radius = radius or float(outline.max())
+    if outline.min() > _LEAST_ROUNDNESS * outline.max() and not 0.6 < radius / outline.max() < 1.5:
+        raise InputError(
+            f"radius_m is {radius:g}, but its geoms have a radius of {outline.max():.3g} m."
+            " Leave radius_m out, or draw the tyre."
+        )
     reaches = extents[:, :-2].max(axis=1)
     tread = extents[reaches >= _LEAST_ROUNDNESS * outline.max()]
     left, right = tread[:, -2].max(), -tread[:, -1].max()

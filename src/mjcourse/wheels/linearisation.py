@@ -5,19 +5,19 @@ from typing import Any
 import mujoco
 import numpy as np
 
-_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
+WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION
 
 
 def transition_matrices(wheels: Any, eps: float) -> tuple[np.ndarray, np.ndarray]:
     """A and B of one step. This moves `wheels`, so give it a copy."""
     model, data = wheels.model, wheels.data
-    saved, strain = np.empty(mujoco.mj_stateSize(model, _STATE)), wheels.state.copy()
-    mujoco.mj_getState(model, data, saved, _STATE)
+    saved, strain = np.empty(mujoco.mj_stateSize(model, WHOLE_STATE)), wheels.state.copy()
+    mujoco.mj_getState(model, data, saved, WHOLE_STATE)
     ends = np.cumsum([model.nv, model.nv, model.na, strain.size])
 
     def stepped(change: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         position, velocity, activation, tyres, control = np.split(change, ends)
-        mujoco.mj_setState(model, data, saved, _STATE)
+        mujoco.mj_setState(model, data, saved, WHOLE_STATE)
         mujoco.mj_integratePos(model, data.qpos, position, 1.0)
         data.qvel += velocity
         data.act += activation

@@ -71,6 +71,14 @@ def fill_carcass(
     stated = _from_file(tyre, radius) | {
         name: one for name, one in given.items() if one is not None
     }
+    softest = 2 * load / (MAX_COMPRESSION * radius)
+    if (own := given["vertical_stiffness_n_per_m"]) is not None and own < softest:
+        raise InputError(
+            f"a vertical_stiffness_n_per_m of {own:g} lets it sink to its rim. Under {load:.3g} N"
+            f" it needs at least {softest:.2g} N/m."
+        )
+    if stated.get("vertical_stiffness_n_per_m", softest) < softest:
+        del stated["vertical_stiffness_n_per_m"]  # The file's tyre is for a far lighter load.
     for name, value in stated.items():
         if np.isnan(value).any():
             raise InputError(
@@ -80,14 +88,14 @@ def fill_carcass(
     default = min(
         load / (_STATIC_COMPRESSION * radius), MOST_STIFFNESS * masses[NORMAL] / step_s**2
     )
-    least_vertical = 2 * load / (MAX_COMPRESSION * radius)
-    stiffness = stated.get("vertical_stiffness_n_per_m", max(default, least_vertical))
+    stiffness = stated.get("vertical_stiffness_n_per_m", max(default, softest))
     needed = np.array([*[load / (_MOST_SHEAR * radius)] * 2, stiffness])
     longest_step_s = math.sqrt((MOST_STIFFNESS * masses / needed).min())
     if longest_step_s < step_s * (1 - 1e-9):
         raise InputError(
             f"it is too light for a tyre at a time step of {step_s:g} s. Use a step of"
-            f" {0.95 * longest_step_s:.2g} s or less, or give the wheel its real mass and inertia."
+            f" {0.95 * longest_step_s:.2g} s or less, or give the wheel its real mass and"
+            f" inertia. Its radius is {radius:g} m, and its vertical stiffness {stiffness:.3g} N/m."
         )
     damping = 2 * _VERTICAL_DAMPING_RATIO * unsprung_share * math.sqrt(stiffness * load / GRAVITY)
     wheel["vertical_stiffness"] = stiffness

@@ -14,7 +14,7 @@ from mjcourse.wheels.forces import Motion, Timing, Wrench, tyre_wrench
 from mjcourse.wheels.intersections import Ellipsoid
 from mjcourse.wheels.layout import GROUND, INDEX, NODE, TOUCH, WHEEL
 
-FAILED = -1
+FAILED, STEPPED_ELSEWHERE = -1, -2
 OBSTACLES_PER_WHEEL = 4
 MAX_TOUCHES = 256
 _STEPS_PER_CALL = 10_000  # Ctrl+C is noticed only between calls of the kernel.
@@ -28,7 +28,7 @@ def step_tyres(
     resumed: bool,
     arrays: np.ndarray,
 ) -> tuple[int, int]:
-    """Returns the steps finished, and the number of obstacles in the next, or FAILED.
+    """Returns the steps finished, and the number of obstacles in the next, or a fault.
 
     Where a wheel meets an obstacle, the kernel returns in mid-step, with the obstacles after the
     first MAX_TOUCHES `touches`. The caller adds them as contacts, and calls again with `resumed`.
@@ -51,7 +51,10 @@ def step_tyres(
     frictions = doubles(arrays[8, 0], len(wheels), len(grounds))
     timing, up = Timing(step_s, 0.0 if is_rk4 else step_s / 2), _up(gravity)
     last_time = mj.time
-    if simulation_time(mj) < last_time:  # The data has been reset since the last step.
+    missed = (simulation_time(mj) - last_time) / step_s
+    if not resumed and missed > 0.5 and abs(missed - np.rint(missed)) < 1e-6:
+        return 0, STEPPED_ELSEWHERE
+    if missed < 0:  # The data has been reset since the last step.
         for index in range(len(wheels)):
             wheels[index].strain[:] = 0.0
     for done in range(min(steps, _STEPS_PER_CALL)):

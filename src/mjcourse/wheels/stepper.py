@@ -1,6 +1,7 @@
 """Define `Wheels`, which steps a model with its tyres and holds their state."""
 
 import copy
+import warnings
 from typing import Any
 
 import mujoco
@@ -18,16 +19,29 @@ from mjcourse.wheels.geometry import name_of
 from mjcourse.wheels.ground import ground_records
 from mjcourse.wheels.intersections import MAX_TREE_DEPTH
 from mjcourse.wheels.layout import INDEX, NORMAL, TOUCH
-from mjcourse.wheels.linearisation import transition_matrices
+from mjcourse.wheels.linearisation import WHOLE_STATE, transition_matrices
 from mjcourse.wheels.obstacles import add_contacts
-from mjcourse.wheels.step_kernel import FAILED, MAX_TOUCHES, OBSTACLES_PER_WHEEL, step_tyres
+from mjcourse.wheels.step_kernel import (
+    FAILED,
+    MAX_TOUCHES,
+    OBSTACLES_PER_WHEEL,
+    STEPPED_ELSEWHERE,
+    step_tyres,
+)
 
 _RK4 = int(mujoco.mjtIntegrator.mjINT_RK4)
 _RESULTS = ("fx", "fy", "fz", "mz", "kappa", "alpha", "gamma", "compression", "friction")
 
 
+def _read_only(values: np.ndarray) -> np.ndarray:
+    """A copy, so that a log keeps it. Writing into it would have no effect, and so is an error."""
+    values = values.copy()
+    values.flags.writeable = False
+    return values
+
+
 def _each(field: str, doc: str) -> Any:
-    return property(lambda wheels: wheels._records[field].copy(), doc=doc)
+    return property(lambda wheels: _read_only(wheels._records[field]), doc=doc)
 
 
 class Wheels:
@@ -39,7 +53,7 @@ class Wheels:
 
     fx = _each("fx", "The longitudinal force in N.")
     fy = _each("fy", "The side force in N.")
-    fz = _each("fz", "The load in N.")
+    fz = _each("fz", "The load in N, less any that the rim takes.")
     mz = _each("mz", "The aligning moment in N·m.")
     kappa = _each("kappa", "The slip ratio after relaxation: positive driving, and −1 locked.")
     alpha = _each("alpha", "The slip angle after relaxation, in rad: positive sliding to the left.")
@@ -116,8 +130,8 @@ class Wheels:
 
     @property
     def state(self) -> np.ndarray:
-        """Each tyre's longitudinal and lateral strain. Save and set it with MuJoCo's own state."""
-        return self._records["strain"].copy()
+        """Each tyre's longitudinal and lateral strain. Assign to it, to restore it."""
+        return _read_only(self._records["strain"])
 
     @state.setter
     def state(self, strain: ArrayLike) -> None:
@@ -142,9 +156,24 @@ class Wheels:
             if found:
                 self._handle(found)
 
+    def forward(self) -> None:
+        """As `mujoco.mj_forward`, with the tyres' forces. No time passes."""
+        saved, strain = np.empty(mujoco.mj_stateSize(self._model, WHOLE_STATE)), self.state
+        mujoco.mj_getState(self._model, self._data, saved, WHOLE_STATE)
+        was_reset = self._data.time < self._engine["time"][0]
+        self.step()
+        mujoco.mj_setState(self._model, self._data, saved, WHOLE_STATE)
+        self.state = strain * (not was_reset)
+        if self._options.integrator == _RK4:  # Its last stage has left the poses of a later time.
+            mujoco.mj_step1(self._model, self._data)
+
     def _handle(self, found: int) -> None:
         if found == FAILED:
             raise_error(self._engine)
+        if found == STEPPED_ELSEWHERE:
+            message = "The data was stepped without tyres. Call wheels.step in place of mj_step."
+            warnings.warn(message, stacklevel=3)
+            return
         obstacles = self._touches[MAX_TOUCHES:][:found]
         add_contacts(self._model, self._data, self._records["body"], obstacles)
 
@@ -152,6 +181,7 @@ class Wheels:
         """Relax the tyres, as after `mj_resetData`. `step` does so when the time has gone back."""
         for field in ("strain", *_RESULTS):
             self._records[field] = 0.0
+        self._engine["time"] = -np.inf
 
     def copy(self) -> "Wheels":
         """The same tyres in the same state, on a copy of the data. The model is shared."""
@@ -163,4 +193,8 @@ class Wheels:
 
         The state is (position, velocity, activation, `state.ravel()`), with `nv` positions.
         """
-        return transition_matrices(self.copy(), real(eps, "eps", above=0))
+        twin = self.copy()
+        twin.forward()
+        if not (twin.compression_m > (eps := real(eps, "eps", above=0))).any():
+            raise InputError("No tyre carries a load. Step the model until it has settled on them.")
+        return transition_matrices(twin, eps)

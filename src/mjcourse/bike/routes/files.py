@@ -3,19 +3,21 @@
 import math
 import os
 import re
+import warnings
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 
 from mjcourse.bike.routes.route import Route
-from mjcourse.errors import InputError, blamed_on
+from mjcourse.errors import InputError, UnusedKeysWarning, blamed_on
 from mjcourse.io.numbers import parse_number, require_one_decimal_mark
 from mjcourse.io.tables import Sheet, read_sheet
 from mjcourse.io.text import read_source
 
 _EQUATOR_M, _ECCENTRICITY_SQUARED = 6_378_137.0, 6.69437999014e-3  # WGS 84.
-_LEAST_SPACING_M, _HEIGHT_WINDOW_M = 5.0, 60.0
+_SPACING_M, _LONGEST_GAP_M = 5.0, 200.0
+_WINDOWS_M = (12, 12, 80)  # For x, y and the height.
 
 _NAMES = {
     "x": "x|east|easting",
@@ -60,15 +62,20 @@ def _gpx_columns(path: Path) -> dict[str, np.ndarray]:
         root = ElementTree.fromstring(read_source(path).strip())
     except ElementTree.ParseError as error:
         raise InputError(f"{path} is not valid GPX ({error}). Was it cut short?") from None
-    points = root.findall(".//{*}trkpt") or root.findall(".//{*}rtept")
-    if len(points) < 2:
+    tracks, routes = root.findall(".//{*}trkpt/.."), root.findall(".//{*}rtept/..")
+    if tracks and routes:
+        message = f"{path} has a track and a planned route. Only the track is used."
+        warnings.warn(message, UnusedKeysWarning, stacklevel=3)
+    rows: list[list[float]] = []
+    for segment, parent in enumerate(tracks or routes):
+        for point in parent.findall("{*}trkpt" if tracks else "{*}rtept"):
+            texts = {name: point.get(name, "") for name in ("lat", "lon")}
+            texts["height"] = (point.findtext("{*}ele") or "").strip()
+            place = f"{path}: point {len(rows) + 1}"
+            rows.append([*(_number(text, name, place) for name, text in texts.items()), segment])
+    if len(rows) < 2:
         raise InputError(f"{path} has no track or route of two points. Export it as a GPX track.")
-    rows = []
-    for index, point in enumerate(points, 1):
-        texts = {name: point.get(name, "") for name in ("lat", "lon")}
-        texts["height"] = (point.findtext("{*}ele") or "").strip()
-        rows.append([_number(text, name, f"{path}: point {index}") for name, text in texts.items()])
-    return dict(zip(("lat", "lon", "height"), np.transpose(rows), strict=True))
+    return dict(zip(("lat", "lon", "height", "segment"), np.transpose(rows), strict=True))
 
 
 def _number(text: str, name: str, place: str, may_lack_height: bool = True) -> float:
@@ -146,22 +153,44 @@ def _from_track(columns: dict[str, np.ndarray], level: bool) -> np.ndarray:
     outward, polar = radius * np.cos(lat), radius * (1 - _ECCENTRICITY_SQUARED) * np.sin(lat)
     north = polar * math.cos(lat[0]) - outward * np.cos(lon) * math.sin(lat[0])
     points = np.column_stack([outward * np.sin(lon), north - north[0]])
-    kept, listed = [0], points.tolist()
+    heights = columns.get("height", np.full(len(lat), math.nan))
+    known = np.flatnonzero(np.isfinite(heights))
+    heights = 0 * lat if level else np.interp(np.arange(len(lat)), known, heights[known])
+    points = _without_gaps(np.column_stack([points, heights]), columns.get("segment", 0 * lat))
+
+    kept, listed = [0], points[:, :2].tolist()
     for index, point in enumerate(listed):
-        if math.dist(point, listed[kept[-1]]) >= _LEAST_SPACING_M:
+        if math.dist(point, listed[kept[-1]]) >= _SPACING_M:
             kept.append(index)
     kept[max(len(kept) - 1, 1) :] = [len(listed) - 1]
-    if level:
-        return points[kept]
-
-    heights, known = columns["height"], np.isfinite(columns["height"])
-    along = np.append(0, np.cumsum(np.hypot(*np.diff(points[kept], axis=0).T)))
-    Route(points[kept])  # Refuse one that is too long before it is resampled.
+    length_m = Route(points[kept, :2]).length_m  # Refuse one that is too long, before resampling.
+    along = np.append(0, np.cumsum(np.hypot(*np.diff(points[kept, :2], axis=0).T)))
     everywhere = np.interp(np.arange(len(lat)), kept, along)
-    metres = np.linspace(0, along[-1], math.ceil(along[-1]) + 1)
-    reach = min(round(_HEIGHT_WINDOW_M / 2), len(metres) - 1)
-    padded = np.pad(
-        np.interp(metres, everywhere[known], heights[known]), reach, "reflect", reflect_type="odd"
+    metres = np.linspace(0, length_m, math.ceil(length_m) + 1)
+    pairs = zip(points.T, _WINDOWS_M, strict=True)
+    smooth = np.transpose(
+        [_averaged(np.interp(metres, everywhere, one), width) for one, width in pairs]
     )
-    smooth = np.convolve(padded, np.full(2 * reach + 1, 1 / (2 * reach + 1)), "valid")
-    return np.column_stack([points[kept], np.interp(along, metres, smooth)])
+    return np.vstack([smooth[: -1 : round(_SPACING_M)], smooth[-1]])
+
+
+def _without_gaps(points: np.ndarray, segments: np.ndarray) -> np.ndarray:
+    """Where a recording stopped, and went on elsewhere, the way between was not ridden."""
+    moves = np.diff(points, axis=0)
+    lengths = np.hypot(*moves[:, :2].T)
+    if (is_gap := (np.diff(segments) != 0) & (lengths > _LONGEST_GAP_M)).any():
+        message = (
+            f"{lengths[is_gap].sum() / 1e3:.2f} km of gaps between the track's parts are left out."
+        )
+        warnings.warn(message, UnusedKeysWarning, stacklevel=4)
+        moves[is_gap] = 0
+    return np.cumsum(np.vstack([points[0], moves]), axis=0)
+
+
+def _averaged(values: np.ndarray, width: int) -> np.ndarray:
+    """A moving average, taken twice so that the slope is smooth too. The ends stay as they are."""
+    reach = min(width // 2, len(values) - 1)
+    for _ in range(2):
+        padded = np.pad(values, reach, "reflect", reflect_type="odd")
+        values = np.convolve(padded, np.full(2 * reach + 1, 1 / (2 * reach + 1)), "valid")
+    return values

@@ -21,7 +21,6 @@ from mjcourse.compiled.maths import clip
 BRAKING_RESERVE = (
     1.2  # Over the planned deceleration, so that the rider can catch up with the plan.
 )
-LEAN_MARGIN = 0.8  # Of the bike's lean limit, in the rider's plan.
 MOST_STEER_N_M = 40.0
 # Far from the line, the rider returns gently.
 _MOST_OFFSET_M, _MOST_CORRECTION, _MOST_LEAN_RATE = 1.0, 0.2, 1.5

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mjcourse.bike.params import Bike
 from mjcourse.errors import InputError
 from mjcourse.validation.arguments import real, real_array
 
@@ -16,9 +17,10 @@ X, Y, HEIGHT, HEADING, CURVATURE, SPEED = range(6)
 LEAD_IN = 20
 """The columns of straight line before the first point, and after the last."""
 
-_CORNER_CUT_M, _CORNER_RADIUS_M = 0.15, 4.5
+_CORNER_CUT_M, _CORNER_RADIUS_M, _SHARP_HALF_TURN = 0.15, 4.5, math.radians(55)
 _SMOOTHING_M = 0.5
-_SLOWEST_BEND_MPS = 2.0
+_SLOWEST_BEND_MPS = 1.0
+LEAN_MARGIN = 0.8  # Of the bike's lean limit.
 _STEEPEST = 0.5
 
 
@@ -32,7 +34,7 @@ class Route:
     points_m: Any
     """Rows of (x, y), with y to the left of x; or of (x, y, height)."""
     speed_mps: Any = 5.0
-    """The speed that the rider wants: one number, or one from each point on. 0 is a stop."""
+    """What the rider wants: one number, or one from each point on. 0 is a stop for good."""
     most_lean_deg: float = 30.0
     braking_mps2: float = 2.0
     """The deceleration that the rider plans with."""
@@ -56,7 +58,11 @@ class Route:
         for name, array in (("points_m", points.copy()), ("speed_mps", speeds.copy())):
             array.flags.writeable = False
             vars(self)[name] = array if array.ndim else float(array)
-        real(self.length_m, "The route's length in m", at_least=1, at_most=MAX_LENGTH_M)
+        if not 1 <= self.length_m <= MAX_LENGTH_M:
+            raise InputError(
+                f"The route's length is {self.length_m:.3g} m, and must be from 1 m to 300 km. Its"
+                " points are in metres. For latitudes and longitudes, use load_route."
+            )
         rises, runs = (
             np.diff(self._knots()[:, 2]),
             np.hypot(*np.diff(self._knots()[:, :2], axis=0).T),
@@ -64,7 +70,8 @@ class Route:
         if (steep := np.abs(rises) > _STEEPEST * runs).any():
             raise InputError(
                 f"{runs[: np.argmax(steep)].sum():.0f} m along, the route is steeper than"
-                f" {_STEEPEST:.0%}. Are its points and its heights all in metres?"
+                f" {_STEEPEST:.0%}. Correct its heights there, or their unit; or leave them out"
+                " (level=True, or --flat)."
             )
 
     def __repr__(self) -> str:
@@ -88,9 +95,7 @@ class Route:
         knots[:, : self.points_m.shape[1]], knots[:, 3] = self.points_m, self.speed_mps
         return knots[np.append(np.hypot(*np.diff(knots[:, :2], axis=0).T) > 1e-6, True)]
 
-    def line(
-        self, most_lean_deg: float, gravity: float, reach_m: float | None = None
-    ) -> np.ndarray:
+    def line(self, bike: Bike, reach_m: float | None = None) -> np.ndarray:
         """The line as far as `reach_m`, lap after lap. By default, once along the route."""
         knots = self._knots()
         if reach_m and self.is_lap:
@@ -113,7 +118,11 @@ class Route:
 
         original = np.interp(stations, path, origins)
         wanted = knots[np.searchsorted(along, original + 1e-6, side="right") - 1, 3]
-        sideways = gravity * math.tan(math.radians(min(self.most_lean_deg, most_lean_deg)))
+        lean = math.radians(min(self.most_lean_deg, LEAN_MARGIN * bike.lean_limit_deg))
+        # Near full lock, too little steering is left to catch a lean, so the rider walks.
+        lock = math.tan(math.radians(bike.steer_limit_deg)) * math.cos(bike.rake) / bike.wheelbase_m
+        spare = np.clip(1.6 - 2 * np.abs(curvature) / lock, 0, 1)
+        sideways = spare * bike.gravity_mps2 * math.tan(lean)
         squares = np.maximum(sideways / (np.abs(curvature) + 1e-9), _SLOWEST_BEND_MPS**2)
         # Each station's limit also holds further back, by the distance that braking takes.
         braking = 2 * self.braking_mps2 * stations
@@ -148,7 +157,8 @@ def _rounded(points: np.ndarray, along: np.ndarray) -> tuple[np.ndarray, np.ndar
     sides, lengths = _direction(np.diff(points, axis=0)), np.diff(along)
     half_turn = np.arcsin(np.minimum(np.hypot(*np.diff(sides, axis=0).T) / 2, 1 - 1e-9))
     tangent = np.maximum(
-        _CORNER_CUT_M / np.tan(half_turn / 2 + 1e-12), _CORNER_RADIUS_M * np.tan(half_turn)
+        _CORNER_CUT_M / np.tan(half_turn / 2 + 1e-12),
+        _CORNER_RADIUS_M * np.tan(np.minimum(half_turn, _SHARP_HALF_TURN)),
     )
     tangent = np.minimum(tangent, np.minimum(lengths[:-1], lengths[1:]) / 2)
 

@@ -17,12 +17,13 @@ from mjcourse.bike.powertrain import motor_record
 from mjcourse.bike.road import Road
 from mjcourse.bike.routes.kernel import ride_route
 from mjcourse.bike.routes.layout import LEANING, ROUTE_ROW, ROUTE_SENSORS, STEPS_PER_ROW
-from mjcourse.bike.routes.rider import BRAKING_RESERVE, LEAN_MARGIN
+from mjcourse.bike.routes.rider import BRAKING_RESERVE
 from mjcourse.bike.routes.rider_design import steering_gains
 from mjcourse.bike.routes.route import (
     HEADING,
     HEIGHT,
     LEAD_IN,
+    LEAN_MARGIN,
     SPACING_M,
     Route,
     X,
@@ -31,8 +32,10 @@ from mjcourse.bike.routes.route import (
 )
 from mjcourse.bike.routes.trace import RouteTrace
 from mjcourse.bike.simulator import require_sound
+from mjcourse.errors import InputError
 
 _BEYOND_REACH_M = 150.0  # For the preview, and for braking.
+_REVERSAL_COLUMNS = 8
 _FAR_M = 1e6
 
 
@@ -48,7 +51,8 @@ def simulate_route(
     wheels = leaning_bike(bike, cargo_kg, speed_mps, road.friction)
     model, data = wheels.model, wheels.data
     reach_m = duration_s * max(2 * np.max(route.speed_mps), 1.5 * speed_mps, 15) + _BEYOND_REACH_M
-    line = route.line(LEAN_MARGIN * bike.lean_limit_deg, bike.gravity_mps2, reach_m)
+    line = route.line(bike, reach_m)
+    _require_no_reversal(line, duration_s * max(np.max(route.speed_mps), speed_mps))
     profile, state = _profile(line, road), np.zeros(1, ROUTE_ROW)
     _place(model, data, line, profile, bike.wheelbase_m)
     state["stations_m"], state["heading"] = (0.0, bike.wheelbase_m), line[HEADING, LEAD_IN]
@@ -78,6 +82,17 @@ def simulate_route(
     return RouteTrace(
         bike, road, model, rows[: step // STEPS_PER_ROW], ENDINGS[ending], route, profile
     )
+
+
+def _require_no_reversal(line: np.ndarray, reach_m: float) -> None:
+    headings = line[HEADING, : LEAD_IN + math.ceil(reach_m / SPACING_M)]
+    turned = np.abs(headings[_REVERSAL_COLUMNS:] - headings[:-_REVERSAL_COLUMNS])
+    if (reverses := turned > 0.75 * math.pi).any():
+        along_m = SPACING_M * (np.argmax(reverses) - LEAD_IN)
+        raise InputError(
+            f"The route turns back on itself after {along_m:.0f} m."
+            " End it there, or draw the turn as wide as the bike needs."
+        )
 
 
 def _profile(line: np.ndarray, road: Road) -> np.ndarray:
