@@ -42,6 +42,7 @@ def test_the_lean_in_a_bend_is_that_of_statics_with_the_gyroscopic_and_crown_ter
     route = Route(circle(radius_m, turn) + (30, -40), speed_mps)
     trace = ride(20, cargo_kg, False, bike=bike, route=route, speed_mps=speed_mps)
     late = trace.t_s > 8
+    assert np.abs(trace.off_line_m).max() < 0.3
     from_centre = np.hypot(*(trace.position_m[late] - (30, turn * radius_m - 40)).T)
     assert np.abs(from_centre - radius_m).max() < 0.05 and trace.t_s[-1] == 20 and not trace.fell
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mjcourse.bike.layout import FRONT, REAR
+from mjcourse.bike.linear.slip_model import STEER_RATE
 from mjcourse.bike.lookup import interval_index
 from mjcourse.bike.routes.rider_design import (
     HEADING_ERROR,
@@ -23,7 +24,8 @@ BRAKING_RESERVE = (
 )
 MOST_STEER_N_M = 40.0
 # Far from the line, the rider returns gently.
-_MOST_OFFSET_M, _MOST_CORRECTION, _MOST_LEAN_RATE = 1.0, 0.2, 1.5
+_MOST_OFFSET_M, _MOST_CORRECTION, _MOST_LEAN_RATE = 1.0, 0.2, 1.3
+_MOST_SLIP_ANGLE, _EASING_PER_S = 0.1, 30.0
 _FOOT_DOWN_MPS, _FOOT_UP_MPS = 1.1, 1.7
 _WALKING_RAD_S, _WALKING_LOOK_M = 15.0, 2.0
 _SPEED_TIME_S, _MOST_ACCEL_MPS2 = 0.5, 1.5
@@ -68,6 +70,10 @@ def steering_torque(c: Any, k: Any, gains: np.ndarray, line: np.ndarray, now: An
     torque = _gain(gains, PER_LEAN, n, share) * now.wanted_lean
     for index in range(len(state)):
         torque += _gain(gains, index, n, share) * state[index]
+    # More steering would only make a sliding front tyre tuck under, so the rider eases off.
+    sliding = now.slip_angle[FRONT] - clip(now.slip_angle[FRONT], _MOST_SLIP_ANGLE)
+    easing = _gain(gains, STEER_RATE, n, share) * _EASING_PER_S
+    torque = clip(torque, MOST_STEER_N_M) - easing * sliding
     if now.foot:
         torque += now.foot * (_walking_torque(k, line, now) - torque)
     return clip(torque, MOST_STEER_N_M)

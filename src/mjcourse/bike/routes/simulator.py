@@ -20,6 +20,7 @@ from mjcourse.bike.routes.layout import LEANING, ROUTE_ROW, ROUTE_SENSORS, STEPS
 from mjcourse.bike.routes.rider import BRAKING_RESERVE
 from mjcourse.bike.routes.rider_design import steering_gains
 from mjcourse.bike.routes.route import (
+    CURVATURE,
     HEADING,
     HEIGHT,
     LEAD_IN,
@@ -36,6 +37,7 @@ from mjcourse.errors import InputError
 
 _BEYOND_REACH_M = 150.0  # For the preview, and for braking.
 _REVERSAL_COLUMNS = 8
+_SETTLED_COLUMN = 4  # Before it, the smoothed curvature is partly the straight lead-in's.
 _FAR_M = 1e6
 
 
@@ -54,6 +56,7 @@ def simulate_route(
     line = route.line(bike, reach_m)
     _require_no_reversal(line, duration_s * max(np.max(route.speed_mps), speed_mps))
     profile, state = _profile(line, road), np.zeros(1, ROUTE_ROW)
+    state["wanted_lean"] = _lean_into_bend(data, bike, -line[CURVATURE, LEAD_IN + _SETTLED_COLUMN])
     _place(model, data, line, profile, bike.wheelbase_m)
     state["stations_m"], state["heading"] = (0.0, bike.wheelbase_m), line[HEADING, LEAD_IN]
     state["accel_mps2"] = 0.0, bike.gravity_mps2
@@ -105,6 +108,34 @@ def _profile(line: np.ndarray, road: Road) -> np.ndarray:
     heights = np.interp(knots, stations, line[HEIGHT]) + road.height_m(knots)
     segments = np.maximum(np.searchsorted(road.profile[0], knots, side="right") - 1, 0)
     return np.array([knots, heights, road.profile[2, segments]])
+
+
+def _lean_into_bend(data: Any, bike: Bike, leftward: float) -> float:
+    """Pose the bike at the origin as in a steady bend. Returns the tangent of its lean.
+
+    From upright, it would first have to steer out of the bend, and would run wide by metres.
+    """
+    speed, most = data.qvel[0], LEAN_MARGIN * math.radians(bike.lean_limit_deg)
+    lean = -min(max(math.atan(speed**2 * leftward / bike.gravity_mps2), -most), most)
+    if not lean:
+        return 0.0
+    leftward = -bike.gravity_mps2 * math.tan(lean) / speed**2
+    lock = math.radians(bike.steer_limit_deg)
+    steer = -math.atan(bike.wheelbase_m * leftward * math.cos(lean) / math.cos(bike.rake))
+    data.joint("steer").qpos = min(max(steer, -lock), lock)
+    roll, crown = (
+        np.array([math.cos(lean / 2), math.sin(lean / 2), 0, 0]),
+        bike.tyres[0].crown_radius_m,
+    )
+    mujoco.mju_rotVecQuat(data.qpos[:3], data.qpos[:3] - (0, 0, crown), roll)
+    data.qpos[2] += crown
+    mujoco.mju_mulQuat(data.qpos[3:7], roll, data.qpos[3:7].copy())
+    turning, inverse = np.array([0, 0, speed * leftward]), data.qpos[3:7] * (1, -1, -1, -1)
+    data.qvel[:3] += np.cross(turning, data.qpos[:3])
+    mujoco.mju_rotVecQuat(data.qvel[3:6], turning, inverse)  # It is stored in the frame's axes.
+    for end in ENDS:
+        data.joint(f"{end}_spin").qvel -= data.qvel[4]
+    return math.tan(lean)
 
 
 def _place(
