@@ -7,7 +7,18 @@ import sys
 
 import typer
 
-from mjcourse.cli import author, bike, distribution, general, grade, linkage, servo, student, tyre
+from mjcourse.cli import (
+    author,
+    bike,
+    diagnosis,
+    distribution,
+    general,
+    grade,
+    linkage,
+    servo,
+    student,
+    tyre,
+)
 from mjcourse.errors import InputError
 
 app = typer.Typer(
@@ -23,7 +34,8 @@ for command in (
     general.book,
     student.status,
     student.check,
-    student.hint,
+    diagnosis.hint,
+    diagnosis.replay,
     student.run,
     distribution.submit,
     distribution.update,

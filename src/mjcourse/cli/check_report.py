@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from mjcourse.cli.terminal import say, say_json, say_pass_fail, say_wrapped
+from mjcourse.grading.diagnosis.findings import STAGES, Findings
 from mjcourse.grading.engine.progress import Progress
-from mjcourse.grading.engine.results import Outcome, Run
+from mjcourse.grading.engine.results import NOT_WRITTEN, Outcome, Run
 from mjcourse.grading.engine.settings import DEFAULT_SEED
 from mjcourse.grading.formatting import failure_paragraphs
 from mjcourse.io.paths import display_path
@@ -47,16 +48,37 @@ def show_next_step(unit: Unit, run: Run) -> None:
     """Suggest the next command after this run."""
     if run.is_reference:
         say(f"Test your own code: {mjc_command('check', unit.id, '--impl', 'starter')}")
-    elif any(outcome.curves for outcome in run.failures):
-        say(f"See the curves: {mjc_command('hint', unit.id)}")
     elif not run.failures:
         say(f"What comes next: {mjc_command('status')}")
-    elif any(outcome.call and not outcome.hint for outcome in run.failures):
-        say_wrapped(
-            'To look closer, call that function under `if __name__ == "__main__":` in your file,'
-            " with numbers simple enough to check by hand, and print each step."
-        )
-        say(f"Run it: {mjc_command('run', unit.id)}")
+    elif functions := run.functions_to_fix:
+        say(f"Start with {functions[0]}().")
+        if any(outcome.slip != NOT_WRITTEN for outcome in run.failures):
+            curves = ", and see the curves" * any(outcome.curves for outcome in run.failures)
+            say(f"Find the line{curves}: {_command('hint', unit, run)}")
+
+
+def show_findings(unit: Unit, run: Run, findings: Findings, stage: int) -> None:
+    """Print what the search found, up to this stage, and how to ask for more."""
+    if not run.failures:
+        say("Every test passes, so there is no hint.")
+        return
+    say()
+    for paragraph in findings.paragraphs(stage):
+        prose, _, quoted = paragraph.partition("\n")
+        say_wrapped(prose, "cyan")
+        if quoted:
+            say(quoted)
+    if stage < findings.last_stage:
+        command = _command("hint", unit, run, "--stage", str(stage + 1))
+        say(f"For {STAGES[stage]}: {command}")
+    elif any(outcome.call and outcome.slip != NOT_WRITTEN for outcome in run.failures):
+        say(f"Step through the call that failed: {_command('replay', unit, run, '--pdb')}")
+
+
+def _command(name: str, unit: Unit, run: Run, *more: str) -> str:
+    tested = Path(run.tested)
+    impl = () if tested == unit.starter else ("--impl", display_path(tested))
+    return mjc_command(name, unit.id, *impl, *more)
 
 
 def tested_name(run: Run) -> str:

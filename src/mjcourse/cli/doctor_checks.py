@@ -98,11 +98,11 @@ def _course(course: Course | None) -> Iterator[DoctorCheck]:
             "course", True, "none here", f"Make one: {mjc_command('init', 'my-course')}"
         )
         return
-    from mjcourse.grading.diagnosis.hints import read_signatures
+    from mjcourse.grading.diagnosis.hints import read_hints
     from mjcourse.grading.engine.settings import Settings
 
     for unit in course.units:
         course.prerequisites(unit)
         Settings(impl="starter").require_source(unit)
-        read_signatures(unit)
+        read_hints(unit)
     yield DoctorCheck("course", True, f"{len(course.units)} units in {course.root}")

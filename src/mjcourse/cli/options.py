@@ -18,3 +18,9 @@ UnitNames = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for a program to read.")]
 OpenResult = Annotated[bool, typer.Option("--open", help="Open the result when it is ready.")]
+Impl = Annotated[
+    str,
+    typer.Option(
+        help="starter, solution, or a .py file or notebook. Default: $MJC_IMPL or starter."
+    ),
+]

@@ -1,4 +1,4 @@
-"""Commands for students: `mjc status`, `mjc check`, `mjc hint` and `mjc run`."""
+"""Commands for students: `mjc status`, `mjc check` and `mjc run`."""
 
 import os
 from typing import Annotated
@@ -6,14 +6,7 @@ from typing import Annotated
 import typer
 
 from mjcourse.cli import terminal
-from mjcourse.cli.options import AsJson, OpenResult, UnitName
-
-Impl = Annotated[
-    str,
-    typer.Option(
-        help="starter, solution, or a .py file or notebook. Default: $MJC_IMPL or starter."
-    ),
-]
+from mjcourse.cli.options import AsJson, Impl, UnitName
 
 
 def status(as_json: AsJson = False) -> None:
@@ -64,29 +57,6 @@ def check(
         show_runs(unit, check_seeds(unit, settings, seeds), seeds, as_json)
         if not as_json:
             terminal.say("Watching: save the file to check again, or press Ctrl+C to stop.", "dim")
-
-
-def hint(unit_name: UnitName = "", impl: Impl = "", open_it: OpenResult = False) -> None:
-    """Give the hints for your last check, and draw its curves."""
-    from mjcourse.cli import check_report
-    from mjcourse.grading.engine.check import check, latest_run
-    from mjcourse.grading.engine.progress import chosen_unit
-    from mjcourse.grading.engine.settings import Settings
-    from mjcourse.publishing.failure_plots import draw_failures
-
-    unit = chosen_unit(unit_name)
-    settings = Settings.from_environment(impl, default_impl="starter")
-    run = (
-        latest_run(unit, settings)
-        if settings.impl == "starter" and not impl
-        else check(unit, settings)
-    )
-    check_report.show_run(unit, run)
-    if picture := draw_failures(unit, run):
-        terminal.show_output_path("The curves", picture, open_it)
-    elif run.failures:
-        terminal.say("There are no curves to draw for these failures.")
-        check_report.show_next_step(unit, run)
 
 
 def run(unit_name: UnitName = "") -> None:

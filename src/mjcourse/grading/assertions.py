@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mjcourse.grading.failures import Curves, MalformedResult, Mismatch
+from mjcourse.grading.failures import Comparison, Curves, MalformedResult, Mismatch
 
 
 def as_array(value: Any, shape: tuple[int, ...], what: str = "the result") -> np.ndarray:
@@ -15,19 +15,23 @@ def as_array(value: Any, shape: tuple[int, ...], what: str = "the result") -> np
     try:
         array = np.asarray(value)
     except ValueError:
-        raise MalformedResult(f"The rows of {what} are not all of one length.") from None
+        raise MalformedResult(f"The rows of {what} are not all of one length.", value) from None
     if array.dtype.kind not in "biuf":
-        raise MalformedResult(f"Expected real numbers for {what}, but got {reprlib.repr(value)}.")
+        raise MalformedResult(
+            f"Expected real numbers for {what}, but got {reprlib.repr(value)}.", value
+        )
     if array.shape != shape:
         swapped = ": rows and columns are swapped" if array.shape == shape[::-1] else ""
         raise MalformedResult(
-            f"Expected {_describe(shape)} for {what}, but got {_describe(array.shape)}{swapped}."
+            f"Expected {_describe(shape)} for {what}, but got {_describe(array.shape)}{swapped}.",
+            value,
         )
     if not np.isfinite(array).all():
         first = tuple(np.argwhere(~np.isfinite(array))[0])
         raise MalformedResult(
             f"Found {'NaN' if np.isnan(array[first]) else 'infinity'} in {what}{_at(first)}."
-            " Look for a division by zero, the root of a negative number, or runaway motion."
+            " Look for a division by zero, the root of a negative number, or runaway motion.",
+            value,
         )
     return array.astype(float)
 
@@ -54,7 +58,9 @@ def assert_close(
         entry = f"{names[worst[-1]]} in {what}{_at(worst[:-1])}" if names else what + _at(worst)
         raise Mismatch(
             f"Expected {wanted[worst]:z.7g} for {entry}, but got {got[worst]:z.7g}:"
-            f" off by {abs(got[worst] - wanted[worst]):.2g}, where {allowed[worst]:.2g} is allowed."
+            f" off by {abs(got[worst] - wanted[worst]):.2g},"
+            f" where {allowed[worst]:.2g} is allowed.",
+            comparison=Comparison(got, wanted, np.asarray(allowed), tuple(names)),
         )
 
 
@@ -95,7 +101,10 @@ def assert_same_trajectory(
         f".\nYour {diverged[0]} is {got[step, column]:.11g}, not {wanted[step, column]:.11g}."
         f" Its gap reaches {widest}; {atol:.2g} is allowed."
     )
-    raise Mismatch(message, Curves(units, h, source, atol, got.tolist(), wanted.tolist()))
+    curves = Curves(units, h, source, atol, got.tolist(), wanted.tolist())
+    raise Mismatch(
+        message, curves, Comparison(got, wanted, np.full(got.shape, atol), tuple(units), True)
+    )
 
 
 def _expectation(expected: ArrayLike) -> np.ndarray:

@@ -20,6 +20,7 @@ Agent = Callable[[str, str, Callable[[], Any]], Any]
 
 _answers: dict[tuple[object, str], Any] = {}
 _agents: list[Agent] = [lambda name, arguments, ask: ask()]
+_alterations: list[Callable[[Any], Any]] = [lambda arguments: arguments]
 
 
 def oracle(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -31,6 +32,7 @@ def oracle(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
     @functools.wraps(function)
     def memoised(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        args, kwargs = _alterations[-1]((args, kwargs))
         codec = Codec(function)
         key = json.dumps(codec.encode([args, sorted(kwargs.items())]))
         if codec.lent:
@@ -61,6 +63,16 @@ def intercepting_oracles(agent: Agent) -> Iterator[None]:
         yield
     finally:
         _agents.pop()
+
+
+@contextlib.contextmanager
+def altering_oracle_arguments(alter: Callable[[Any], Any]) -> Iterator[None]:
+    """Pass each oracle call's (args, kwargs) through `alter`."""
+    _alterations.append(alter)
+    try:
+        yield
+    finally:
+        _alterations.pop()
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 FaultKind = Literal["", "timeout", "crashed", "broken", "missing_module", "unreadable", "grader"]
 """Why a call gave no result. `broken` means that it needs a skipped top-level statement."""
 
@@ -34,6 +36,18 @@ class Curves:
         )
 
 
+@dataclass(frozen=True)
+class Comparison:
+    """Three arrays of one shape. `names` label their last axis."""
+
+    got: np.ndarray
+    wanted: np.ndarray
+    allowed: np.ndarray
+    names: tuple[str, ...] = ()
+    is_motion: bool = False
+    """Whether each row is the step after the one above."""
+
+
 class Fault(AssertionError):
     """The code returned no result: it is not written yet, or it raised, hung or crashed."""
 
@@ -45,10 +59,21 @@ class Fault(AssertionError):
 class MalformedResult(AssertionError):
     """The result has the wrong type or shape, or contains NaN or infinity."""
 
+    def __init__(self, message: str, value: object = None) -> None:
+        super().__init__(message)
+        self.value = value
+
 
 class Mismatch(AssertionError):
     """The result has the right type and shape, but wrong values."""
 
-    def __init__(self, message: str, curves: Curves | None = None) -> None:
+    def __init__(
+        self, message: str, curves: Curves | None = None, comparison: Comparison | None = None
+    ) -> None:
         super().__init__(message)
-        self.curves = curves
+        self.curves, self.comparison = curves, comparison
+
+
+def is_unwritten(error: BaseException | None) -> bool:
+    """Whether the call reached a stub of the starter's."""
+    return isinstance(error, Fault) and "NotImplementedError" in str(error)

@@ -27,10 +27,16 @@ def failure_paragraphs(
     failures = [other for other in earlier if not other.passed]
     if same := next((other for other in failures if other.message == outcome.message), None):
         paragraphs = [Paragraph("repeat", f"As above: {_first_line(outcome.message)}", same)]
+    elif outcome.follows and (
+        cause := next((one for one in failures if one.function == outcome.follows), None)
+    ):
+        text = f"{outcome.function}() uses {outcome.follows}(), which fails above. Fix that first."
+        paragraphs = [Paragraph("repeat", text, cause)]
     else:
         paragraphs = [Paragraph("message", outcome.message)]
         if outcome.call:
-            paragraphs.append(Paragraph("call", f"The test called {outcome.call}"))
+            opening = "The test called" if outcome.call_is_certain else "The test's last call was"
+            paragraphs.append(Paragraph("call", f"{opening} {outcome.call}"))
         if outcome.printed and all(other.printed != outcome.printed for other in failures):
             printed = outcome.printed.replace("\n", "\n    ")
             paragraphs.append(Paragraph("printed", f"Your code printed:\n    {printed}"))
@@ -38,7 +44,7 @@ def failure_paragraphs(
         hinted = next((other for other in failures if other.hint == outcome.hint), None)
         if hinted is None:
             paragraphs.append(Paragraph("hint", f"Hint: {outcome.hint}"))
-        elif not (same and same.hint == outcome.hint):
+        elif not (paragraphs[0].repeats and paragraphs[0].repeats.hint == outcome.hint):
             paragraphs.append(Paragraph("repeat", "The hint above applies here too.", hinted))
     return paragraphs + closing
 

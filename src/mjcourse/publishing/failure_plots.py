@@ -16,11 +16,9 @@ _MOST_COLUMNS = 4
 _LARGEST_DRAWN = 1e30  # A diverged trajectory would overflow matplotlib's tick locator.
 
 
-def draw_failures(unit: Unit, run: Run) -> Path | None:
+def draw_failures(unit: Unit, run: Run) -> Path:
     """Write one PNG with a row of plots for each failure that has curves, and return its path."""
     failures = [(outcome.title, outcome.curves) for outcome in run.failures if outcome.curves]
-    if not failures:
-        return None
     use_style()
     figure = Figure(figsize=(12.5, 3.3 * len(failures)))
     rows = figure.subfigures(len(failures), squeeze=False)[:, 0]

@@ -6,7 +6,7 @@ from mjcourse.classroom.submission_records import SubmissionFiles
 from mjcourse.classroom.workers.pool import WorkerPool
 from mjcourse.classroom.workers.results import GradeResult
 from mjcourse.classroom.workers.spec import GradingSettings, GradingSpec
-from mjcourse.grading.diagnosis.hints import MistakeSignature, read_signatures
+from mjcourse.grading.diagnosis.hints import MistakeSignature, read_hints
 from mjcourse.grading.diagnosis.mistakes import patched_solutions
 from mjcourse.grading.engine.audit import AuditResult
 from mjcourse.grading.engine.settings import DEFAULT_SEED, Settings
@@ -32,7 +32,7 @@ def audit_grader(unit: Unit, pool: WorkerPool) -> Iterator[AuditResult]:
     )
     earned = f"it earns {starter.score:g}" if starter.score else ""
     yield AuditResult(unit.id, "the grader gives a fresh starter none", starter.error or earned)
-    signatures = read_signatures(unit)
+    signatures = read_hints(unit).symptoms
     if len(signatures) != len(mistakes):
         yield AuditResult(unit.id, "the hints are current", "run `mjc sync`")
         return

@@ -9,10 +9,12 @@ import numpy as np
 from mjcourse.errors import InputError
 from mjcourse.grading.authoring import Mistake
 from mjcourse.grading.diagnosis.hints import (
+    DISTINCT,
     MATCH_TOLERANCE,
+    KnownMistakes,
     MistakeSignature,
     ProbeResults,
-    read_signatures,
+    read_hints,
     results_match,
 )
 from mjcourse.grading.engine.check import check
@@ -24,9 +26,6 @@ from mjcourse.grading.rpc.client import RpcClient
 from mjcourse.grading.rpc.source import Source
 from mjcourse.io.text import read_source
 from mjcourse.units import Unit
-
-# Keep a probe result only if it is so far from the reference's that correct code cannot match it.
-_DISTINCT = 10 * MATCH_TOLERANCE
 
 
 def load_mistakes(unit: Unit) -> list[Mistake]:
@@ -55,10 +54,11 @@ def patched_solutions(unit: Unit) -> Iterator[tuple[Mistake, str]]:
             yield mistake, text
 
 
-def compute_signatures(unit: Unit, map_: Map = map) -> list[MistakeSignature]:
-    """Run every patched solution, and return the entries for `hints.json`."""
+def compute_hints(unit: Unit, map_: Map = map) -> KnownMistakes:
+    """Run every patched solution, and return the contents of `hints.json`."""
     reference = reference_probe_results(unit)
-    return list(map_(partial(_observe, unit, reference), list(patched_solutions(unit))))
+    signatures = map_(partial(_observe, unit, reference), list(patched_solutions(unit)))
+    return KnownMistakes(reference=reference, symptoms=list(signatures))
 
 
 def reference_probe_results(unit: Unit) -> dict[str, Any]:
@@ -70,25 +70,29 @@ def reference_probe_results(unit: Unit) -> dict[str, Any]:
                 f"{unit.folder}: the probe {name} must give the solution's answer as an array of"
                 " finite numbers."
             )
-    return reference
+    return {name: _rounded(reading) for name, reading in reference.items()}
 
 
-def hints_are_current(unit: Unit, observed: list[MistakeSignature]) -> bool:
+def hints_are_current(unit: Unit, observed: KnownMistakes) -> bool:
     """Whether `hints.json` matches `observed`, ignoring last digits, which vary with the CPU."""
+
+    def agree(stored: dict[str, Any], now: dict[str, Any]) -> bool:
+        return stored.keys() == now.keys() and all(
+            results_match(now[name], known, MATCH_TOLERANCE / 10) for name, known in stored.items()
+        )
+
     try:
-        stored = read_signatures(unit) if unit.hints.is_file() else None
+        stored = read_hints(unit)
     except InputError:
         return False
     return (
-        stored is not None
-        and len(stored) == len(observed)
+        unit.hints.is_file()
+        and agree(stored.reference, observed.reference)
+        and len(stored.symptoms) == len(observed.symptoms)
         and all(
-            (one.hint, one.fails, one.readings.keys()) == (two.hint, two.fails, two.readings.keys())
-            and all(
-                results_match(two.readings[name], known, MATCH_TOLERANCE / 10)
-                for name, known in one.readings.items()
-            )
-            for one, two in zip(stored, observed, strict=True)
+            (one.hint, one.fails, one.unreadable) == (two.hint, two.fails, two.unreadable)
+            and agree(one.readings, two.readings)
+            for one, two in zip(stored.symptoms, observed.symptoms, strict=True)
         )
     )
 
@@ -98,13 +102,16 @@ def signature_of(
 ) -> MistakeSignature:
     """Describe one patched solution: the tests that it failed, and the probes that detect it."""
     mistake, text = made
+    readings = _readings(unit, text)
     distinctive = {
-        name: np.vectorize(_rounded, otypes=[float])(reading).tolist()
-        for name, reading in _readings(unit, text).items()
-        if reading is not None and not results_match(reference[name], reading, _DISTINCT)
+        name: _rounded(reading)
+        for name, reading in readings.items()
+        if reading is not None and not results_match(reference[name], reading, DISTINCT)
     }
     hint = Hint(mistake.name, mistake.hint, mistake.see)
-    return MistakeSignature(hint, failed, distinctive)
+    return MistakeSignature(
+        hint, failed, distinctive, [name for name, one in readings.items() if one is None]
+    )
 
 
 def _observe(unit: Unit, reference: dict[str, Any], made: tuple[Mistake, str]) -> MistakeSignature:
@@ -114,9 +121,9 @@ def _observe(unit: Unit, reference: dict[str, Any], made: tuple[Mistake, str]) -
 
 def _readings(unit: Unit, text: str) -> dict[str, Any]:
     with RpcClient(unit, Source(unit.solution, text), "in_process") as connection:
-        probe_readings = ProbeResults(unit, connection.impl)
+        probe_readings = ProbeResults(unit, connection)
         return {name: probe_readings.reading(name) for name in probe_readings.probes}
 
 
-def _rounded(value: float) -> float:
-    return float(f"{value:.12g}")
+def _rounded(reading: np.ndarray) -> Any:
+    return np.vectorize(lambda value: float(f"{value:.12g}"), otypes=[float])(reading).tolist()

@@ -6,7 +6,12 @@ from functools import partial
 from typing import Any
 
 from mjcourse.grading.authoring import Mistake
-from mjcourse.grading.diagnosis.hints import MistakeSignature, ProbeResults, read_signatures
+from mjcourse.grading.diagnosis.hints import (
+    KnownMistakes,
+    MistakeSignature,
+    ProbeResults,
+    read_hints,
+)
 from mjcourse.grading.diagnosis.mistakes import (
     hints_are_current,
     load_mistakes,
@@ -39,7 +44,8 @@ def audit(unit: Unit, seeds: int = 1, map_: Map = map) -> Iterator[AuditResult]:
     yield from map_(partial(_try_reference, unit), range(seeds))
 
     with RpcClient(unit, Source(unit.solution), "in_process") as connection:
-        hint = ProbeResults(unit, connection.impl).best_hint(read_signatures(unit))
+        probes, known = ProbeResults(unit, connection), read_hints(unit)
+        hint = next(filter(None, (probes.best_hint(known, test) for test in probes.tests)), None)
     yield AuditResult(
         unit.id, "the reference gets no hint", f"it gets {hint.mistake!r}" if hint else ""
     )
@@ -51,9 +57,10 @@ def audit(unit: Unit, seeds: int = 1, map_: Map = map) -> Iterator[AuditResult]:
     yield AuditResult(
         unit.id, "each mistake has a hint of its own", "\n".join(_list_problems(unit))
     )
-    try_mistake, observed = partial(_try_mistake, unit, reference_probe_results(unit)), []
+    observed = KnownMistakes(reference=reference_probe_results(unit))
+    try_mistake = partial(_try_mistake, unit, observed.reference)
     for finding, behaviour in map_(try_mistake, list(patched_solutions(unit))):
-        observed.append(behaviour)
+        observed.symptoms.append(behaviour)
         yield finding
 
     # Reuse the runs above, so this check is free; `mjc sync --check` has to repeat them.
@@ -107,4 +114,6 @@ def _recognition_problem(name: str, failures: list[Outcome]) -> str:
         )
     if given != {name}:
         return f"it is taken for {min(given - {name})!r}; add a probe that tells them apart"
+    if any(outcome.hint and outcome.hint.is_guess for outcome in failures):
+        return "its hint is only a guess; run `mjc sync`, or make the probes repeatable"
     return ""

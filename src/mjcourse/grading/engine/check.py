@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from mjcourse.errors import InputError
-from mjcourse.grading.diagnosis.hints import read_signatures
+from mjcourse.grading.diagnosis.hints import read_hints
 from mjcourse.grading.engine.results import Run, last_run
 from mjcourse.grading.engine.session import UnitSession, record_run
 from mjcourse.grading.engine.settings import Settings
@@ -31,7 +31,7 @@ def check(unit: Unit, settings: Settings, *plugins: object) -> Run:
         raise InputError(f"{unit.folder} has no tests. Restore its test_*.py.")
     settings.require_source(unit)
     if settings.hints:
-        read_signatures(unit)  # Raise on a damaged file here: pytest would hide the error.
+        read_hints(unit)  # Raise on a damaged file here: pytest would hide the error.
 
     run = _run_tests(unit, settings, plugins)
     for plan in run.load.other_plans() if settings.load_plan is None else []:
@@ -74,17 +74,12 @@ def check_seeds(unit: Unit, settings: Settings, count: int) -> list[Run]:
     return runs
 
 
-def latest_run(unit: Unit, settings: Settings) -> Run:
-    """The last recorded run if its files are unchanged; else a new run with its settings."""
+def recorded_run(unit: Unit, settings: Settings) -> Run | None:
+    """The last run, if it had these settings and its files are unchanged."""
     run = last_run(unit)
-    if run is None or not Path(run.tested).is_file():
-        return check(unit, settings)
-    if run.is_current(unit):
-        return run
-    newest = max(Path(run.tested), unit.starter, key=modified_ns)
-    return check(
-        unit, replace(settings, impl=str(newest), seed=run.seed, extensions=run.extensions)
-    )
+    asked = (str(settings.source(unit).path), settings.seed, settings.extensions)
+    is_same = run and run.complete and (run.tested, run.seed, run.extensions) == asked
+    return run if run and is_same and run.is_current(unit) else None
 
 
 def watch_file(path: Path) -> Iterator[None]:

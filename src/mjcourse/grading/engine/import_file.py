@@ -1,9 +1,10 @@
-"""Import one of a unit's own files by its path."""
+"""Import one of a unit's own files by its path, and find its tests."""
 
 import importlib.util
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 from mjcourse.io.text import read_source
 
@@ -15,3 +16,15 @@ def load_module(path: Path) -> ModuleType:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     exec(compile(read_source(path), path, "exec"), vars(module))
     return module
+
+
+def tests_in(module: ModuleType) -> dict[str, Callable[..., object]]:
+    return {
+        name: one
+        for name, one in vars(module).items()
+        if name.startswith("test") and isinstance(one, FunctionType)
+    }
+
+
+def is_extension(test: object) -> bool:
+    return any(mark.name == "extension" for mark in getattr(test, "pytestmark", []))

@@ -14,6 +14,8 @@ from mjcourse.io.records import parse_record
 from mjcourse.units import Unit
 from mjcourse.units.unit import unit_label
 
+NOT_WRITTEN = "not written"
+
 
 @dataclass(frozen=True)
 class Hint:
@@ -22,9 +24,12 @@ class Hint:
     mistake: str
     text: str
     see: str
+    is_guess: bool = False
+    """Whether the code does something that this mistake alone does not explain."""
 
     def __str__(self) -> str:
-        return f"{self.text} (See {unit_label(self.see)}.)"
+        doubt = "This is a guess, since it does not explain all your numbers. " * self.is_guess
+        return f"{doubt}{self.text} (See {unit_label(self.see)}.)"
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ class Outcome:
     passed: bool
     message: str = ""
     call: str = ""
-    """The last call to the code under test, if it bears on the failure."""
+    """The call to the code under test that failed or, if `call_is_certain` is false, the last."""
     printed: str = ""
     notes: list[str] = field(default_factory=list)
     hint: Hint | None = None
@@ -54,6 +59,7 @@ class Outcome:
     """What the failure shows, with no number in it: "a sign", "a factor", "an exception"…"""
     follows: str = ""
     """A function that this one calls, and that fails a test of its own."""
+    call_is_certain: bool = True
 
 
 @dataclass
@@ -74,6 +80,13 @@ class Run:
     @property
     def failures(self) -> list[Outcome]:
         return [outcome for outcome in self.outcomes if not outcome.passed]
+
+    @property
+    def functions_to_fix(self) -> list[str]:
+        """The failing functions that call no other failing one."""
+        return list(
+            dict.fromkeys(filter(None, (one.follows or one.function for one in self.failures)))
+        )
 
     @property
     def notes(self) -> list[str]:

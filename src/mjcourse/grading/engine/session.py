@@ -13,12 +13,24 @@ import numpy as np
 import pytest
 
 from mjcourse.errors import InputError
-from mjcourse.grading.diagnosis.hints import ProbeResults, read_signatures
-from mjcourse.grading.engine.results import Hint, Outcome, Run, run_fingerprint, save_run
+from mjcourse.grading.diagnosis.call_graph import CallGraph
+from mjcourse.grading.diagnosis.first_cause import with_first_causes
+from mjcourse.grading.diagnosis.hints import KnownMistakes, ProbeResults, read_hints
+from mjcourse.grading.diagnosis.patterns import read_numbers
+from mjcourse.grading.engine.import_file import is_extension
+from mjcourse.grading.engine.results import (
+    NOT_WRITTEN,
+    Hint,
+    Outcome,
+    Run,
+    run_fingerprint,
+    save_run,
+)
 from mjcourse.grading.engine.settings import Settings
-from mjcourse.grading.failures import Fault, FaultKind, MalformedResult, Mismatch
+from mjcourse.grading.failures import Fault, FaultKind, MalformedResult, Mismatch, is_unwritten
 from mjcourse.grading.formatting import failure_text
-from mjcourse.grading.rpc.client import CallLog, RpcClient
+from mjcourse.grading.rpc.call_log import Call, CallLog
+from mjcourse.grading.rpc.client import RpcClient
 from mjcourse.grading.rpc.transport import WorkerStartError
 from mjcourse.grading.sandbox.decorator import sandboxing_functions
 from mjcourse.io.paths import display_path
@@ -37,8 +49,8 @@ class UnitRunner:
 
     def __init__(self, unit: Unit, settings: Settings) -> None:
         self.unit = unit
-        source = settings.source(unit)
-        self._signatures = read_signatures(unit) if settings.hints else []
+        source = self._source = settings.source(unit)
+        self._known = read_hints(unit) if settings.hints else KnownMistakes()
         self.connection = RpcClient(
             unit, source, settings.mode, settings.time_limit_s, settings.sandbox, settings.load_plan
         )
@@ -76,29 +88,51 @@ class UnitRunner:
         )
         self.run.load = self.connection.first_load or self.run.load
         if error is not None:
-            answered = not isinstance(error, Fault)
-            outcome = replace(
-                outcome,
-                message=_message(error, log),
-                call=log.formatted_call(),
-                function=log.called[-1] if log.called else "",
-                hint=self._hint(item.name) if answered else None,
-                curves=error.curves if isinstance(error, Mismatch) else None,
-                fault=_fault_kind(error, log),
-            )
+            outcome = self._explained(outcome, error, log)
         self.run.outcomes.append(outcome)
         return outcome
 
     def close(self) -> None:
         self._open.close()
+        if self.run.failures:
+            self.run.outcomes = with_first_causes(self.run.outcomes, self._graph)
 
-    def _hint(self, test_name: str) -> Hint | None:
-        suspects = [signature for signature in self._signatures if test_name in signature.fails]
-        return self._readings.best_hint(suspects) if suspects else None
+    def _explained(self, outcome: Outcome, error: BaseException, log: CallLog) -> Outcome:
+        call, is_certain = log.failing_call(error)
+        message, slip = _message(error, call), _slip(error)
+        if isinstance(error, Mismatch) and error.comparison:
+            arguments = (
+                self._graph.numbers_in_call(call.name, call.args, call.kwargs) if call else {}
+            )
+            slip, reading = read_numbers(error.comparison, arguments)
+            message = f"{message}\n{reading}".strip()
+        return replace(
+            outcome,
+            message=message,
+            call=call.formatted() if call else "",
+            call_is_certain=is_certain,
+            function=call.function if call else "",
+            slip=slip,
+            hint=None if isinstance(error, Fault) else self._hint(outcome),
+            curves=error.curves if isinstance(error, Mismatch) else None,
+            fault=_fault_kind(error, call),
+        )
+
+    def _hint(self, outcome: Outcome) -> Hint | None:
+        if not any(outcome.name in signature.fails for signature in self._known.symptoms):
+            return None
+        return self._readings.best_hint(self._known, outcome.name)
 
     @cached_property
     def _readings(self) -> ProbeResults:
-        return ProbeResults(self.unit, self.connection.impl)
+        return ProbeResults(self.unit, self.connection)
+
+    @cached_property
+    def _graph(self) -> CallGraph:
+        try:
+            return CallGraph(self._source.cells())
+        except InputError:  # The failures already say why the file cannot be read.
+            return CallGraph([])
 
 
 class UnitSession:
@@ -131,9 +165,11 @@ class UnitSession:
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, name: str, obj: object) -> list[pytest.Item] | None:
         # Not collected, rather than deselected, so that the count matches the project brief.
-        marks = getattr(obj, "pytestmark", []) if name.startswith("test") else []
-        is_extension = any(mark.name == "extension" for mark in marks)
-        return [] if is_extension and not self.settings.extensions else None
+        return (
+            []
+            if name.startswith("test") and is_extension(obj) and not self.settings.extensions
+            else None
+        )
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         if self.settings.only:
@@ -196,25 +232,34 @@ def record_run(unit: Unit, run: Run, settings: Settings) -> None:
         save_run(unit, run)
 
 
-def _fault_kind(error: BaseException, log: CallLog) -> FaultKind:
+def _slip(error: BaseException) -> str:
+    if is_unwritten(error):
+        return NOT_WRITTEN
+    if isinstance(error, Fault):
+        return {"timeout": "too slow", "crashed": "a crash"}.get(error.kind, "no result")
+    return "a shape, a type or NaN" if isinstance(error, MalformedResult) else ""
+
+
+def _fault_kind(error: BaseException, call: Call | None) -> FaultKind:
     if isinstance(error, Fault):
         return error.kind
     # Exceptions in student code arrive as Fault, so these types mean that the grader failed.
     machine_failed = isinstance(error, WorkerStartError | ImportError | OSError | MemoryError)
-    return "grader" if machine_failed or log.last_call is None else ""
+    return "grader" if machine_failed or call is None else ""
 
 
-def _message(error: BaseException, log: CallLog) -> str:
+def _message(error: BaseException, call: Call | None) -> str:
+    returned_at = call.returned_at if call else ""
     if isinstance(error, Fault | Mismatch | pytest.fail.Exception):
         return str(error)
     if isinstance(error, MalformedResult):
-        return f"{error}\nIt came from {log.returned_at}" if log.returned_at else str(error)
+        return f"{error}\nIt came from {returned_at}" if returned_at else str(error)
     if isinstance(error, AssertionError):
         # Keep the author's message, and drop pytest's assertion introspection.
         return str(error).partition("\nassert ")[0] or "The test's condition does not hold."
     cause = f"{type(error).__name__}: {str(error)[:300]}"
-    if log.returned_at and not _fault_kind(error, log):
-        return f"The test could not use your result ({cause}).\nIt came from {log.returned_at}"
+    if returned_at and not _fault_kind(error, call):
+        return f"The test could not use your result ({cause}).\nIt came from {returned_at}"
     return f"The test itself failed, and says nothing about your code ({cause})."
 
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from mjcourse.errors import InputError
-from mjcourse.grading.diagnosis.hints import signatures_json
-from mjcourse.grading.diagnosis.mistakes import compute_signatures, hints_are_current
+from mjcourse.grading.diagnosis.hints import hints_json
+from mjcourse.grading.diagnosis.mistakes import compute_hints, hints_are_current
 from mjcourse.grading.engine.parallel import Map
 from mjcourse.io.output import write_file
 from mjcourse.units import Unit, starter_state, write_starter
@@ -24,10 +24,10 @@ def sync(unit: Unit, write: bool = True, map_: Map = map) -> dict[Path, str]:
     if state.missing or state.stale:
         changes[unit.starter] = "stale"
 
-    signatures = compute_signatures(unit, map_)
-    if not hints_are_current(unit, signatures):
+    known = compute_hints(unit, map_)
+    if not hints_are_current(unit, known):
         if write:
-            write_file(unit.hints, signatures_json(signatures))
+            write_file(unit.hints, hints_json(known))
         changes[unit.hints] = "written" if write else "stale"
     return changes
 

@@ -1,18 +1,18 @@
 """The RPC client: the `impl` proxy, which forwards a test's calls to the code under test."""
 
-import reprlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import asdict, astuple, dataclass, field, replace
+from dataclasses import asdict, astuple, replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from mjcourse.errors import InputError
 from mjcourse.grading.failures import Fault
+from mjcourse.grading.rpc.call_log import CallLog
 from mjcourse.grading.rpc.codec import Codec, Message
 from mjcourse.grading.rpc.load_plan import LoadPlan, LoadReport
-from mjcourse.grading.rpc.output_capture import OutputCapture
+from mjcourse.grading.rpc.server import RpcServer
 from mjcourse.grading.rpc.source import Source
 from mjcourse.grading.rpc.transport import InProcessTransport, SubprocessTransport, Transport
 from mjcourse.grading.sandbox.limits import TEST_CLOCK_FACTOR, SandboxSpec
@@ -24,25 +24,7 @@ Mode = Literal["child", "in_process", "debugger"]
 DEFAULT_TIME_LIMIT_S = 5.0
 _LOAD_LIMIT_FACTOR = 3  # A first import of matplotlib can be slow.
 _MOST_RELOADS = 6
-_LONGEST_EXACT_CALL = 160
 _MOST_NOTES = 10
-
-
-@dataclass
-class CallLog:
-    """A log of the calls to the code under test, for the failure report."""
-
-    last_call: tuple[str, Any, Any] | None = None
-    """Its name, arguments and keywords."""
-    called: list[str] = field(default_factory=list)
-    """The module's functions that were called."""
-    returned_at: str = ""
-    printed: OutputCapture = field(default_factory=OutputCapture)
-    notes: list[str] = field(default_factory=list)
-    waited_s: float = 0.0
-
-    def formatted_call(self) -> str:
-        return _format_call(*self.last_call) if self.last_call else ""
 
 
 class RpcClient(AbstractContextManager["RpcClient"]):
@@ -64,6 +46,7 @@ class RpcClient(AbstractContextManager["RpcClient"]):
         self._time_limit_s = time_limit_s
         self._codec = Codec(self.call)
         self._transport: Transport | None = self._start()
+        self._makers: dict[int, str] = {}
         self._loaded = False
         self._load_fault: Fault | None = None
         self._plan = load_plan or LoadPlan()
@@ -81,32 +64,42 @@ class RpcClient(AbstractContextManager["RpcClient"]):
         if self._sandbox and self.log.waited_s > allowed_s:
             raise Fault(f"This test's calls took your code over {allowed_s:g} s in all.", "timeout")
         self._load()
-        self.log.last_call = (name, args, kwargs)
-        if handle is None and name not in self.log.called:
-            self.log.called.append(name)
+        function = name if handle is None else self._makers.get(handle, "")
+        call = self.log.begin(function, name, args, kwargs)
         request = {"handle": handle, "name": name, "arguments": self._codec.encode([args, kwargs])}
         asked_at = time.monotonic()
         reply = self._ask(request, f"{name}()", self._time_limit_s)
         self.log.waited_s += time.monotonic() - asked_at
-        self.log.returned_at = reply.get("returned_at", "")
+        call.returned_at = reply.get("returned_at", "")
         if handle is None and reply["value"] is None:
             raise Fault(
-                f"{self.log.returned_at}\n{name}() ended here and returned None."
+                f"{call.returned_at}\n{name}() ended here and returned None."
                 " Does every path through it reach a `return` with a value?".lstrip()
             )
         try:
-            value = self._codec.decode(reply["value"])
+            value = call.result = self._codec.decode(reply["value"])
+            if handle is None:
+                self._makers |= dict.fromkeys(_handles(reply["value"]), name)
         except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
             raise Fault(f"What {name}() returned cannot be read as plain data.") from None
         if self._sandbox:
             refuse_outside_files(reply["value"], f"{name}()")
         return value
 
+    def local_server(self) -> RpcServer:
+        """Load the code, and return the server that holds it. Only if it runs in this process."""
+        self._load()
+        assert isinstance(self._transport, InProcessTransport)
+        return self._transport.server
+
     def close(self) -> None:
         """Stop the code. A later call loads it again."""
         if self._transport:
             self._transport.close()
         self._transport, self._loaded = None, False
+
+    def __enter__(self) -> Self:
+        return self
 
     def __exit__(self, *error: object) -> None:
         self.close()
@@ -218,32 +211,11 @@ class _ImplProxy:
         return self._connection.call(None, name, args, kwargs)
 
 
-class _BriefRepr(reprlib.Repr):
-    """Formats arguments as a student would type them, truncating long ones."""
-
-    def __init__(self, digits: int) -> None:
-        super().__init__()
-        self._digits = digits
-        self.maxstring = 80
-
-    def repr_ndarray(self, value: Any, level: int) -> str:
-        return f"np.array({self.repr1(value.tolist(), level)})"
-
-    def repr_float(self, value: float, level: int) -> str:
-        return repr(float(f"{value:.{self._digits}g}"))
-
-    repr_float64 = repr_float
-
-    def repr_function(self, value: Any, level: int) -> str:
-        return value.__name__
-
-
-def _format_call(name: str, args: Any, kwargs: Any) -> str:
-    """Format a call at full precision, so that it can be repeated; rounded if too long to read."""
-    for digits in (17, 4):
-        brief = _BriefRepr(digits).repr
-        arguments = [*map(brief, args), *(f"{key}={brief(value)}" for key, value in kwargs.items())]
-        call = f"{name}({', '.join(arguments)})"
-        if len(call) <= _LONGEST_EXACT_CALL:
-            break
-    return call if digits == 17 else f"{call}  # Rounded for display."
+def _handles(encoded: Any) -> Iterator[int]:
+    """The objects that a reply passes by reference."""
+    if isinstance(encoded, dict) and isinstance(encoded.get("handle"), int):
+        yield encoded["handle"]
+    elif isinstance(encoded, dict | list):
+        for part in encoded.values() if isinstance(encoded, dict) else encoded:
+            if isinstance(part, dict | list):
+                yield from _handles(part)

@@ -3,6 +3,7 @@
 import contextlib
 import inspect
 import itertools
+import operator
 import sys
 import traceback
 import warnings
@@ -56,6 +57,8 @@ class RpcServer:
         self._loader = StatementLoader(self._listing, LoadPlan(), announce)
         self._output = OutputCapture()
         self._notes: list[str] = []
+        self.invoke: Callable[..., Any] = operator.call
+        """A replay puts the debugger here."""
 
     def answer(self, request: Message) -> Message:
         """Handle a request. The reply has a `value` or a `fault`, and the captured output."""
@@ -70,6 +73,10 @@ class RpcServer:
             problem = error.problem if isinstance(error, _Skipped) else self._loader.diagnose(error)
             reply = {key: problem.explanation, "kind": problem.kind}
         return reply | self._captured_output()
+
+    @property
+    def namespace(self) -> dict[str, Any]:
+        return vars(self._module)
 
     def timeout_reply(self, frame: FrameType | None) -> Message:
         """The reply to a request that timed out in this frame."""
@@ -117,7 +124,7 @@ class RpcServer:
         args, kwargs = self._codec.decode(request["arguments"])
         self._check_signature(function, request["name"], args, kwargs)
         with _first_frame_of(function) as frames:
-            value = function(*args, **kwargs)
+            value = self.invoke(function, *args, **kwargs)
         returned_at = [
             self._listing.quote(frame.f_code.co_filename, frame.f_lineno) for frame in frames
         ]

@@ -64,13 +64,13 @@ class InProcessTransport:
 
     def __init__(self, call_back: CallBack, debugging: bool = False) -> None:
         self.running = ("", 0.0)
-        self._server = RpcServer(call_back, self._note_statement, debugging=debugging)
+        self.server = RpcServer(call_back, self._note_statement, debugging=debugging)
 
     def _note_statement(self, key: str) -> None:
         self.running = (key, time.monotonic())
 
     def ask(self, request: Message) -> Message:
-        return self._server.answer(request)
+        return self.server.answer(request)
 
     def close(self) -> None:
         """There is nothing to stop."""

@@ -38,7 +38,8 @@ def sandboxed(function: Callable[Arguments, Result]) -> Callable[Arguments, Resu
 @contextlib.contextmanager
 def sandboxing_functions(sandbox: SandboxSpec, unit: Unit, time_limit_s: float) -> Iterator[None]:
     """Run each `@sandboxed` function in a subprocess, kept from its first call to block exit."""
-    from mjcourse.grading.rpc.client import CallLog, RpcClient
+    from mjcourse.grading.rpc.call_log import CallLog
+    from mjcourse.grading.rpc.client import RpcClient
     from mjcourse.grading.rpc.source import Source
 
     connections: dict[str, RpcClient] = {}  # Keyed by source: probes re-import the test file.

@@ -1,0 +1,108 @@
+"""Run the search in a child process, which can be killed whatever an edited program does."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import time
+import traceback
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mjcourse.grading.diagnosis.findings import Findings
+from mjcourse.grading.engine.settings import Settings
+from mjcourse.grading.rpc.load_plan import LoadPlan
+from mjcourse.grading.rpc.transport import CHILD_VARIABLES
+from mjcourse.units import Unit
+
+LIMIT_S = 25.0
+_MEMORY_BYTES = 8 << 30
+_CHANGES_FILES = {
+    "os.remove",
+    "os.rename",
+    "os.rmdir",
+    "os.truncate",
+    "shutil.rmtree",
+    "os.system",
+    "subprocess.Popen",
+}
+
+
+class SearchProcess:
+    """It starts at once, so that the caller can run the tests meanwhile."""
+
+    def __init__(self, unit: Unit, settings: Settings) -> None:
+        job = {
+            key: getattr(settings, key) for key in ("impl", "seed", "extensions", "time_limit_s")
+        }
+        job |= {"unit": str(unit.folder), "plan": settings.load_plan or LoadPlan()}
+        self._ends_at = time.monotonic() + LIMIT_S
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, msgspec.json.encode(job).decode()],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            env=os.environ | CHILD_VARIABLES,
+        )
+
+    def findings(self) -> Findings:
+        """Wait for the end, or for the time limit. The last complete answer counts."""
+        try:
+            output, _ = self._process.communicate(
+                timeout=max(self._ends_at - time.monotonic(), 0.1)
+            )
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            output, _ = self._process.communicate()
+        for line in reversed(output.splitlines()):
+            with contextlib.suppress(msgspec.DecodeError):
+                return msgspec.json.decode(line, type=Findings)
+        return Findings()
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.communicate()
+
+
+def _protect_files(own_file: str) -> None:
+    """An edited program may compute any path, so the student's code may not write at all."""
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if writes or event in _CHANGES_FILES:
+            for frame, _ in traceback.walk_stack(None):
+                if str(frame.f_globals.get("__name__")).startswith(
+                    ("numba", "importlib", "mjcourse.compiled", "_frozen_importlib")
+                ):
+                    return
+                if frame.f_code.co_filename.startswith(own_file):
+                    raise PermissionError("Your code may not change files while a hint is sought.")
+
+    sys.addaudithook(audit)
+
+
+def _serve(job: dict[str, Any]) -> None:
+    from mjcourse.grading.diagnosis.search.searcher import search
+    from mjcourse.grading.rpc.worker import detach_standard_streams
+
+    _, answers = detach_standard_streams()
+    if sys.platform == "linux":
+        import resource
+
+        with contextlib.suppress(ValueError):  # The limit may be lower already.
+            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+    unit = Unit.load(Path(job.pop("unit")))
+    settings = Settings(load_plan=LoadPlan(**job.pop("plan")), **job)
+    path = settings.source(unit).path
+    sys.path.append(str(path.parent))
+    _protect_files(str(path))
+    for findings in search(unit, settings):
+        answers.write(msgspec.json.encode(findings) + b"\n")
+        answers.flush()
+
+
+if __name__ == "__main__":
+    _serve(json.loads(sys.argv[1]))
+    os._exit(0)  # The student's code may have left threads.
