@@ -14,6 +14,10 @@ class LoadPlan:
     """Whether to undo changes to globals made after a function that reads them was defined."""
     undone_definitions: int = 0
     """How many of the last redefinitions of functions to undo."""
+    replacements: dict[str, str] = field(default_factory=dict)
+    """The reference's code for each function that is to be replaced once the file has loaded."""
+    public_names: list[str] = field(default_factory=list)
+    """The unit's functions. A replacement that calls one gets the student's version."""
 
 
 @dataclass(frozen=True)

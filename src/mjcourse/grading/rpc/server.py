@@ -18,6 +18,7 @@ from mjcourse.grading.rpc.load_plan import LoadPlan
 from mjcourse.grading.rpc.loader import FailureCause, StatementLoader
 from mjcourse.grading.rpc.output_capture import OutputCapture
 from mjcourse.grading.rpc.source_map import Cell, SourceMap
+from mjcourse.grading.rpc.substitution import substitute
 
 _module_numbers = itertools.count()
 _MOST_NOTES = 3
@@ -88,10 +89,10 @@ class RpcServer:
         own_cells, folder = [Cell(*fields) for fields in cells], Path(path).parent
         # After a MemoryError the code may still hold the memory, so it needs a new process.
         fatal = (MemoryError,) if self._own_process else (MemoryError, KeyboardInterrupt)
-        self._listing = SourceMap(own_cells)
+        self._listing, load_plan = SourceMap(own_cells), LoadPlan(**plan)
         self._loader = loader = StatementLoader(
             self._listing,
-            LoadPlan(**plan),
+            load_plan,
             self._announce,
             (BaseException,) if self._debugging else fatal,
         )
@@ -105,6 +106,7 @@ class RpcServer:
         vars(self._module).update(__file__=path, __builtins__=builtins)
         sys.modules[self._module.__name__] = self._module  # Dataclasses look their module up.
         loader.run(own_cells, vars(self._module))
+        substitute(vars(self._module), load_plan.replacements, load_plan.public_names)
         return {
             "value": None,
             "skipped": loader.notes(),
