@@ -273,3 +273,23 @@ def test_the_pages_load_neither_matplotlib_nor_copydetect(run):
     script = "import sys, mjcourse.classroom.export.pages; print(*sys.modules)"
     loaded = set(run(sys.executable, "-c", script).stdout.split())
     assert loaded & {"jinja2", "matplotlib", "copydetect"} == {"jinja2"}
+
+
+def test_unlisted_slips_are_grouped_by_function_and_kind_commonest_first(unit):
+    sign = replace(FAIL, function="simulate", slip="a sign")
+    plain = replace(FAIL, function="acceleration")
+    left_out = [
+        replace(plain, hint=HINT),
+        replace(plain, follows="simulate"),
+        replace(plain, fault="grader"),
+        replace(PASS, function="acceleration"),
+    ]
+    outcomes = {"bo": [plain, sign, sign], "ann": [sign, *left_out], "cy": [FAIL]}
+    students = [(replace(MARK, student=key, name=key), own) for key, own in outcomes.items()]
+    html = class_page(unit, students).partition('<section id="slips">')[2].partition("</table>")[0]
+    table = Page(html)
+    assert table.text.endswith(
+        "pages simulate() a sign 2 ann · bo not known no pattern 1 cy"
+        " acceleration() no pattern 1 bo"
+    )
+    assert table.links == [f"feedback/{name}.html" for name in ("ann", "bo", "cy", "bo")]

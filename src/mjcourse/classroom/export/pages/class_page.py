@@ -67,6 +67,7 @@ class ClassPage:
         self._tests: dict[str, _TestPassRate] = {}
         self._hints: dict[str, Hint] = {}
         self._mistakes: Counter[str] = Counter()
+        self._slips: dict[tuple[str, str], set[str]] = defaultdict(set)
 
     def add(
         self,
@@ -99,6 +100,8 @@ class ClassPage:
             )
             test.taken += 1
             test.passed += outcome.passed
+            if not (outcome.passed or outcome.hint or outcome.follows):
+                self._slips[outcome.function, outcome.slip].add(mark.student)
         hints = {outcome.hint.mistake: outcome.hint for outcome in outcomes if outcome.hint}
         self._hints |= hints
         self._mistakes.update(hints.keys())
@@ -136,10 +139,19 @@ class ClassPage:
             remarks=remarks,
             tests=sorted(self._tests.values(), key=lambda test: (test.extension, test.share)),
             mistakes=[(self._hints[name], count) for name, count in self._mistakes.most_common()],
+            slips=self._unlisted_slips(),
             pairs=pairs,
             most_pairs=MOST_PAIRS,
             install=install_command("teach") if pairs is None else "",
         )
+
+    def _unlisted_slips(self) -> list[tuple[str, str, list[_StudentRow]]]:
+        """Each function and kind of slip that no hint named, with its students, commonest first."""
+        groups = sorted(self._slips.items(), key=lambda group: (-len(group[1]), group[0]))
+        return [
+            (function, kind, sorted(map(self._rows.__getitem__, students), key=_alphabetical))
+            for (function, kind), students in groups
+        ]
 
 
 def _alphabetical(row: _StudentRow) -> tuple[str, str]:
