@@ -12,6 +12,8 @@ import pytest
 from mjcourse.classroom.ingest import GradingInputs
 from mjcourse.classroom.term import GradingOptions, open_term
 from mjcourse.classroom.workers import GradeResult, WorkerPool
+from mjcourse.classroom.workers.follow_through import FollowThroughJob
+from mjcourse.classroom.workers.results import FollowThrough, FollowThroughTest
 from mjcourse.grading.engine.results import Outcome
 
 NO_SANDBOX = [] if sys.platform == "linux" else ["--no-sandbox"]
@@ -56,9 +58,21 @@ def rows():
 
 
 class StatedPoints(WorkerPool):
-    """Runs no code. There are ten tests of a point each, and a file says how many it passes."""
+    """Runs no code. There are ten tests of a point each, and a file says how many it passes.
+
+    `return 2 + 3` passes two, and three more once `low` is replaced.
+    """
+
+    def __init__(self, size):
+        super().__init__(size)
+        self.reruns = 0
 
     def grade(self, spec, work):
+        if isinstance(work, FollowThroughJob):
+            self.reruns += 1
+            stated = re.search(rb"\+ (\d+)", work.work.files[work.work.main]) or [0, 0]
+            tests = [FollowThroughTest(one.name, 1, ("low",)) for one in work.failures]
+            return GradeResult(follow_through=FollowThrough(tuple(tests[: int(stated[1])])))
         stated = re.search(rb"return (\d+)", work.files[work.main]) if work else [0, 10]
         passing = int(stated[1]) if stated else 0
         outcomes = [Outcome(f"test_{n}", f"Test {n}", 1, False, n < passing) for n in range(10)]
@@ -93,6 +107,7 @@ class Marking:
         inputs = GradingInputs(download, *tables, replace)
         with open_term(self.out, [unit]) as term, contextlib.closing(StatedPoints(1)) as pool:
             self.report = term.grade(inputs, GradingOptions(), pool)
+        self.reruns = pool.reruns
         self.export = self.report.exports[unit]
         self.sheet = self.export.sheet
         self.marks = {mark.student: mark for mark in self.sheet.marks}

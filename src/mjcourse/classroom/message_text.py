@@ -17,6 +17,13 @@ def counted_note(path: str, others: Sequence[str]) -> str:
     return f"{path} counted{among}."
 
 
+def once_corrected(functions: Sequence[str]) -> str:
+    """Such as "once f() and g() are corrected"."""
+    *others, last = (f"{name}()" for name in functions)
+    subject = f"{', '.join(others)} and {last} are" if others else f"{last} is"
+    return f"once {subject} corrected"
+
+
 def one_line(text: str) -> str:
     """The text on one line, without control characters that a terminal would interpret."""
     return " ".join("".join(char if char.isprintable() else " " for char in text).split())

@@ -9,6 +9,7 @@ from typing import Any
 
 from mjcourse.classroom.course_selection import choose_course
 from mjcourse.classroom.export import TermWriter, UnitExport
+from mjcourse.classroom.follow_through_runs import run_follow_through
 from mjcourse.classroom.gradebook import Gradebook, open_gradebook
 from mjcourse.classroom.gradebook.schema import (
     Download,
@@ -124,6 +125,11 @@ class Term:
             matched = self._matched(self._book.units_with(Download))[0]
             works = {unit: self._works_to_test(*matched[unit.id]) for unit in self.units}
         runs = [self._test(unit, works[unit], options, pool, advance) for unit in self.units]
+        # Every unit's marks are written, and the policy may have changed for any of them.
+        for unit in dict.fromkeys((*self.units, *self.course.units)):
+            if unit.id in matched and self._policy.follow_through_share(unit.id):
+                retry = options.retry and unit in self.units
+                self._follow_through(unit, matched[unit.id], retry, pool, advance)
         return self._write(runs)
 
     def withdraw(self) -> TermReport:
@@ -211,6 +217,21 @@ class Term:
             )
             state.reveal = state.reveal if options.reveal is None else options.reveal
         return UnitRun(unit, spec.conditions.seed, len(waiting), len(works) - len(waiting))
+
+    def _follow_through(
+        self,
+        unit: Unit,
+        matched: tuple[UnitRecord, RosterMatching],
+        retry: bool,
+        pool: WorkerPool,
+        advance: Progress,
+    ) -> None:
+        """Skip a unit whose tests have changed since it was graded: its marks are held instead."""
+        key = self._book.get(UnitState, unit.id).tested_with
+        spec = self._spec(unit, GradingOptions()) if unit.tests else None
+        if key and spec and (key.tests, key.seed) == (spec.digest, spec.conditions.seed):
+            works = self._works_to_test(*matched)
+            run_follow_through(self._book, spec, works, pool, retry, advance)
 
     def _spec(self, unit: Unit, options: GradingOptions) -> GradingSpec:
         term = self._book.get(TermState)

@@ -14,8 +14,9 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 import msgspec
 
+from mjcourse.classroom.gradebook.schema import content_hash
 from mjcourse.classroom.submission_records import SubmissionFiles
-from mjcourse.classroom.workers.results import GradeResult, ResultSummary
+from mjcourse.classroom.workers.results import FollowThrough, GradeResult, ResultSummary
 from mjcourse.errors import InputError
 
 FORMAT = 2
@@ -145,6 +146,12 @@ class Gradebook:
         row = self._of_result("packed", work, tests, seed)
         return msgspec.convert(_unpack(row[0]), GradeResult) if row else GradeResult()
 
+    def add_follow_through(self, work: str, tests: str, seed: str, found: FollowThrough) -> None:
+        self.put(found, key=self._follow_through_key(work, tests, seed))
+
+    def follow_through(self, work: str, tests: str, seed: str) -> FollowThrough | None:
+        return self.find(FollowThrough, "", self._follow_through_key(work, tests, seed))
+
     def memo(self, name: str, compute: Callable[[], bytes]) -> bytes:
         """Something that is slow to compute, and never changes."""
         if row := self._one("SELECT value FROM memos WHERE name = ?", name):
@@ -152,6 +159,11 @@ class Gradebook:
         value = compute()
         self._sql.execute("REPLACE INTO memos VALUES (?, ?)", (name, value))
         return value
+
+    def _follow_through_key(self, work: str, tests: str, seed: str) -> str:
+        """It covers the result, since after a retry other tests may be the failing ones."""
+        result = self._of_result("score, reason", work, tests, seed)
+        return content_hash([work, tests, seed, result])
 
     def _of_result(self, columns: str, work: str, tests: str, seed: str) -> Any:
         query = f"SELECT {columns} FROM verdicts WHERE work = ? AND tests = ? AND seed = ?"

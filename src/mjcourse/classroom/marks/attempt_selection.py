@@ -34,10 +34,18 @@ class GradedAttempt:
     """The result of a file whose tests could not finish, so its score may be too low."""
     is_accepted: bool = False
     """Whether the instructor has accepted the tests' score for it."""
+    follow_through_error: str = ""
+    """Why a file's follow-through marks are not known."""
 
     @property
     def points(self) -> float:
         return self.result.score if self.result else 0.0
+
+    @property
+    def passes_a_test(self) -> bool:
+        """Whether it earns points besides follow-through marks."""
+        shares = self.result.follow_through if self.result else ()
+        return round(self.points - sum(test.points for test in shares), 4) > 0
 
     @property
     def net_points(self) -> float:
@@ -109,7 +117,13 @@ def grade_attempt(
     tested = [(file, results(file.work) or interrupted) for file in files]
     file, result = max(tested, key=lambda pair: pair[1].score)
     unfinished = (other for _, other in tested if other.status in ("error", "review"))
-    return replace(untested, file=file, result=result, unfinished=next(unfinished, None))
+    return replace(
+        untested,
+        file=file,
+        result=result,
+        unfinished=next(unfinished, None),
+        follow_through_error=max(other.follow_through_error for _, other in tested),
+    )
 
 
 def choose_attempt(
@@ -117,9 +131,17 @@ def choose_attempt(
 ) -> AttemptChoice:
     """The latest attempt that scores above zero. If the order is unknown, the best."""
     allowed = [_with_first_timing(one, everything) for one in allowed]
-    serious = [one for one in allowed if one.points or one.is_incomplete]
+    serious = [one for one in allowed if one.passes_a_test or one.is_incomplete]
     pool = serious or [one for one in allowed if one.file] or allowed
     rivals = [one for one in pool if best_counts or not any(_is_before(one, two) for two in pool)]
+    # An attempt with only follow-through marks displaces no better one, so they lower no mark.
+    rivals += [
+        one
+        for one in allowed
+        if (one.points or one.follow_through_error)
+        and one not in (*serious, *rivals)
+        and (best_counts or not any(_is_before(one, two) for two in serious))
+    ]
 
     def preference(one: GradedAttempt) -> tuple[object, ...]:
         return one.net_points, one.timing.percent_off is not None, _position(one)

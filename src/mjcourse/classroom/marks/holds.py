@@ -89,6 +89,11 @@ class HoldBuilder:
             "accept_low_marks: true",
         )
 
+    def follow_through(self, error: str) -> Hold:
+        evidence = f"The follow-through marks are not known. {error}"
+        cure = f"Grade {self._unit} again, with a sandbox. Or, to give no such marks"
+        return self._in_policy(evidence, cure, "follow_through: 0")
+
     def maximum(self, student: str, score: float, maximum: float, theirs: float) -> Hold:
         evidence = (
             f"With the points that you add, {student} has {score:g} of {maximum:g}. So it is not"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from mjcourse.classroom.workers.results import FollowThroughTest
+
 Status = Literal[
     "graded", "late", "timeout", "crashed", "broken", "unreadable", "missing", "manual",
     "pending", "unassigned", "review", "error",
@@ -43,3 +45,5 @@ class StudentMark:
     team: str = ""
     excused: bool = False
     hold: Hold | None = None
+    follow_through: tuple[FollowThroughTest, ...] = ()
+    """The failing tests that earned a share, before any late penalty."""

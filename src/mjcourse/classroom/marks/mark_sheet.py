@@ -13,6 +13,7 @@ from mjcourse.classroom.marks.attempt_selection import (
     pinned_attempts,
 )
 from mjcourse.classroom.marks.failed_downloads import MOST_OF_A_CLASS, failed_attempts
+from mjcourse.classroom.marks.follow_through import with_follow_through
 from mjcourse.classroom.marks.holds import EXTRA_CREDIT, HoldBuilder
 from mjcourse.classroom.marks.lateness import AttemptTiming, SubmissionTimes
 from mjcourse.classroom.marks.lms_column import LmsColumn, find_column, is_own_worksheet
@@ -31,6 +32,7 @@ from mjcourse.classroom.marks.unit_record import UnitRecord
 from mjcourse.classroom.message_text import some_of
 from mjcourse.classroom.rosters.worksheet_status import SubmissionStatus
 from mjcourse.classroom.submission_records import UnmatchedFile
+from mjcourse.classroom.workers.results import ResultSummary
 from mjcourse.errors import InputError
 from mjcourse.units import Course
 
@@ -71,6 +73,7 @@ class MarkSheet:
         self.remarks: list[str] = []
         self.choices: dict[str, AttemptChoice] = {}
         self._best_counts = policy.best_attempt_counts
+        self._share = policy.follow_through_share(self.unit)
         self._holds = HoldBuilder(self.unit, manual)
         self._statuses = self._worksheet_statuses()
         self.timeline = SubmissionTimes(record, matching, policy, self._statuses)
@@ -155,7 +158,7 @@ class MarkSheet:
                 one.attempt,
                 timings[one.attempt.key],
                 manual if one in allowed else ManualMark(),
-                self.record.summary,
+                self._summary,
             )
             for one in considered
         ]
@@ -183,7 +186,16 @@ class MarkSheet:
             elif counted.points < self._tests_maximum:
                 module = module_sent_alone(choice, self.record.book.work)
                 hold = self._holds.module_alone(key, module, counted) if module else hold
+        unknown = max(one.follow_through_error for one in choice.rivals)
+        if unknown and manual.score is None:
+            hold = hold or self._holds.follow_through(unknown)
         return hold_for_review(mark, hold) if hold else mark
+
+    def _summary(self, work: str) -> ResultSummary | None:
+        summary = self.record.summary(work)
+        if summary and self._share:
+            return with_follow_through(summary, self.record.follow_through(work), self._share)
+        return summary
 
     def _timings(
         self, participant: Participant, attempts: list[StoredAttempt], is_pinned: bool

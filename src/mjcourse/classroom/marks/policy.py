@@ -30,6 +30,7 @@ format: {FORMAT}
 #  grace_minutes: 15
 #drop_lowest: 1                # marks left out of each total; or {{lessons: 2, projects: 0}}
 #attempts: latest              # the attempt that counts: latest, or best
+#follow_through: 0.5           # share of a test that fails only through another function's slip
 #aliases:                      # names in a download that the roster lacks
 #  a folder's name: a student's id or name, or nobody
 #units:
@@ -58,6 +59,14 @@ class NonNegativeNumber(float):
 
 class Percent(NonNegativeNumber):
     MOST = 100
+
+
+class Share(NonNegativeNumber):
+    MOST = 1
+
+    @classmethod
+    def parse(cls, text: object) -> Self:
+        return cls(Percent.parse(text) / 100) if str(text).endswith("%") else super().parse(text)
 
 
 class DueDate(datetime):
@@ -107,6 +116,8 @@ class UnitRules(Struct, frozen=True, forbid_unknown_fields=True):
     out_of: NonNegativeNumber | None = None
     """The unit's maximum, where it is not that of the tests and the parts."""
     accept_low_marks: bool = False
+    follow_through: Share | None = None
+    """Where it is not the term's."""
 
 
 _Count = Annotated[int, Meta(ge=0, le=1000)]
@@ -122,6 +133,7 @@ class _PolicySchema(Struct, frozen=True, forbid_unknown_fields=True):
     late: LatePenalty = LatePenalty()
     drop_lowest: _Drops = 0
     attempts: Literal["latest", "best"] = "latest"
+    follow_through: Share = Share(0)
     aliases: Mapping[str, str] = {}
     units: Mapping[str, UnitRules] = {}
 
@@ -136,9 +148,14 @@ class Policy:
     """How many marks to drop among `lessons`, among `projects`, or among `all`."""
     best_attempt_counts: bool = False
     aliases: list[Alias] = field(default_factory=list)
+    follow_through: float = 0.0
 
     def of(self, unit_id: str) -> UnitRules:
         return self.units.get(unit_id, UnitRules())
+
+    def follow_through_share(self, unit_id: str) -> float:
+        own = self.of(unit_id).follow_through
+        return self.follow_through if own is None else own
 
 
 def read_policy(path: Path, course: Course) -> Policy:
@@ -160,6 +177,7 @@ def read_policy(path: Path, course: Course) -> Policy:
         drop_lowest={among: count for among, count in drops.items() if count},
         best_attempt_counts=top.attempts == "best",
         aliases=[Alias(a, b, file.place("aliases", a)) for a, b in top.aliases.items()],
+        follow_through=top.follow_through,
     )
     for name, rules in top.units.items():
         with blamed_on(file.place("units", name)):

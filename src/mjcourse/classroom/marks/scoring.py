@@ -42,6 +42,7 @@ def score_attempt(
         origin=attempt.origin,
         file=counted.file.path if counted.file else "",
         attempt=attempt.id,
+        follow_through=result.follow_through if result else (),
     )
     if timing.is_late and mark.status == "graded":
         mark = replace(mark, status="late")

@@ -18,10 +18,11 @@ from mjcourse.classroom.gradebook.schema import (
 from mjcourse.classroom.rosters import Roster, parse_roster
 from mjcourse.classroom.rosters.student_linking import link_students
 from mjcourse.classroom.rosters.worksheet_status import SubmissionStatus, submission_statuses
-from mjcourse.classroom.workers.results import GradeResult, ResultSummary
+from mjcourse.classroom.workers.results import FollowThrough, GradeResult, ResultSummary
 from mjcourse.errors import InputError
 
 _SAME_CLASS = 0.9  # Least overlap: allows a few dropped students, but not one section's export.
+_NOT_RERUN = "The failing tests have not been rerun with the reference's functions."
 
 
 class UnitRecord:
@@ -86,6 +87,12 @@ class UnitRecord:
     def result(self, work: str) -> GradeResult:
         key = self.state.tested_with
         return self.book.result(work, key.tests, key.seed) if key else GradeResult()
+
+    def follow_through(self, work: str) -> FollowThrough:
+        key = self.state.tested_with
+        if found := key and self.book.follow_through(work, key.tests, key.seed):
+            return found
+        return FollowThrough(error=_NOT_RERUN if self.result(work).failures else "")
 
     def _exports_like(self, key: str) -> Iterator[str]:
         accounts = {student.account for student in self.rosters[key].students}

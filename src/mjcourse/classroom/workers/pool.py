@@ -17,6 +17,7 @@ import psutil
 
 from mjcourse.classroom.submission_records import SubmissionFiles
 from mjcourse.classroom.workers import temp_folder
+from mjcourse.classroom.workers.follow_through import FollowThroughJob
 from mjcourse.classroom.workers.results import GradeResult
 from mjcourse.classroom.workers.spec import GradingSpec
 from mjcourse.compiled.threads import thread_count
@@ -38,6 +39,7 @@ _CONNECT_LIMIT_S = 20
 _MEMORY_A_WORKER_BYTES = 10**9
 
 Worker = subprocess.Popen[bytes]
+Job = SubmissionFiles | FollowThroughJob | None
 
 
 class WorkerPool:
@@ -56,7 +58,7 @@ class WorkerPool:
         self._lock = threading.Lock()
 
     def grade_all(
-        self, spec: GradingSpec, jobs: Iterable[tuple[str, SubmissionFiles | None]]
+        self, spec: GradingSpec, jobs: Iterable[tuple[str, Job]]
     ) -> Iterator[tuple[str, GradeResult]]:
         """Yield each job's name and result as it finishes. Few jobs are in memory at a time."""
         waiting = iter(jobs)
@@ -69,7 +71,7 @@ class WorkerPool:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), _result_of(future)
 
-    def grade(self, spec: GradingSpec, work: SubmissionFiles | None) -> GradeResult:
+    def grade(self, spec: GradingSpec, work: Job) -> GradeResult:
         """Test the files on this machine; without files, test the reference."""
         limit_s = max(_JOB_LIMIT_FACTOR * spec.conditions.time_limit_s, _SHORTEST_JOB_LIMIT_S)
         for _attempt in range(2):
@@ -160,7 +162,7 @@ def _send_job(worker: Worker, job: object, is_new: bool) -> GradeResult | None:
         return None
 
 
-def _grade_on_cluster(spec: GradingSpec, work: SubmissionFiles | None) -> GradeResult:
+def _grade_on_cluster(spec: GradingSpec, work: Job) -> GradeResult:
     return _pool_of_this_machine().grade(spec, work)
 
 

@@ -1,10 +1,11 @@
 """Define the test result of one file, and its summary."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal
 
 from mjcourse.classroom.message_text import one_line
 from mjcourse.grading.engine.results import Outcome
+from mjcourse.grading.rpc.load_plan import LoadPlan
 
 ResultStatus = Literal["graded", "timeout", "crashed", "broken", "unreadable", "review", "error"]
 """`review` means that the code needs a missing module. `error` may be the grader's fault."""
@@ -20,6 +21,31 @@ _FAULTS: dict[str, ResultStatus] = {
 
 
 @dataclass(frozen=True)
+class FollowThroughTest:
+    """A failing test that passes once other functions are the reference's."""
+
+    name: str
+    points: float
+    """In a `FollowThrough`, what the test is worth. In a summary or a mark, the share of that."""
+    corrected: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class FollowThrough:
+    """What the reruns of one file's failing tests found. No text here is the student's."""
+
+    KIND: ClassVar[str] = "follow_through"
+
+    tests: tuple[FollowThroughTest, ...] = ()
+    cut_short: bool = False
+    """Whether a test timed out, crashed or lacked a module, so that a retry may find more."""
+    error: str = ""
+    """Why the reruns could not be done."""
+    reference: str = ""
+    """The hash of the solution that was used."""
+
+
+@dataclass(frozen=True)
 class ResultSummary:
     """The part of a result that a mark needs. It reveals nothing about the private seed."""
 
@@ -28,6 +54,10 @@ class ResultSummary:
     reason: str
     no_sandbox: str = ""
     notes: tuple[str, ...] = ()
+    follow_through: tuple[FollowThroughTest, ...] = ()
+    """The shares that `score` includes."""
+    follow_through_error: str = ""
+    """Why the shares are not known, so that `score` may be too low."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +74,14 @@ class GradeResult:
     """Whether the error would be the same for any file."""
     notes: tuple[str, ...] = ()
     """Notes on how the file was loaded."""
+    load_plan: LoadPlan = field(default_factory=LoadPlan)
+    """How it was loaded."""
+    follow_through: FollowThrough | None = None
+    """The answer to a follow-through job, which has no outcomes."""
+
+    @property
+    def failures(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if not outcome.passed]
 
     @property
     def score(self) -> float:

@@ -3,6 +3,7 @@
 The tests run in this process. A student's code runs in a sandboxed child, which answers calls.
 """
 
+import contextlib
 import gc
 import os
 import pickle
@@ -10,11 +11,14 @@ import signal
 import tempfile
 import traceback
 from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 
 from mjcourse.classroom.submission_records import SubmissionFiles
 from mjcourse.classroom.workers import temp_folder
+from mjcourse.classroom.workers.follow_through import FollowThroughJob, find_follow_through
 from mjcourse.classroom.workers.pool import READY
+from mjcourse.classroom.workers.reference_parts import ReferenceParts
 from mjcourse.classroom.workers.results import GradeResult
 from mjcourse.classroom.workers.spec import GradingSpec, library_digest
 from mjcourse.errors import InputError
@@ -65,8 +69,39 @@ class GradingWorker:
                 public = self._run(work, DEFAULT_SEED, False, failed, run.load.plan)
         shown = explain_publicly(run, public)
         return replace(
-            self.reference, outcomes=run.outcomes, public_outcomes=shown, notes=tuple(notes)
+            self.reference,
+            outcomes=run.outcomes,
+            public_outcomes=shown,
+            notes=tuple(notes),
+            load_plan=run.load.plan,
         )
+
+    def follow_through(self, job: FollowThroughJob) -> GradeResult:
+        if self.reference.error:
+            return GradeResult(error=self.reference.error, affects_everyone=True)
+        if not self.spec.reference:
+            return GradeResult(error="The unit has no solution here to take functions from.")
+        with discarding_new_oracle_results():
+            found = find_follow_through(job, self._parts, partial(self._rerun, job.work))
+        return GradeResult(follow_through=found)
+
+    @cached_property
+    def _parts(self) -> ReferenceParts:
+        return ReferenceParts(self.spec.reference)
+
+    def _rerun(self, work: SubmissionFiles, tests: frozenset[str], plan: LoadPlan) -> list[Outcome]:
+        """Run tests with parts of the reference in the student's process."""
+        if not self._sandbox.kind:
+            raise InputError(
+                "Students' code could keep a copy of the reference's functions: there is no"
+                f" sandbox, because {self._sandbox.why_none}."
+            )
+        # An error's text may quote what the code returned, which may be the reference.
+        with contextlib.suppress(Exception):
+            outcomes = self._run(work, self.spec.conditions.seed, False, tests, plan).outcomes
+            if {one.name for one in outcomes if one.fault != "grader"} == tests:
+                return outcomes
+        raise InputError("The grader failed in a run with the reference's functions.")
 
     def _try_reference(self) -> GradeResult:
         spec = self.spec
@@ -161,7 +196,10 @@ def serve(folder: Path) -> None:
         try:
             if worker is None or worker.spec != spec or worker.reference.error:
                 worker = GradingWorker(spec, folder)
-            result = worker.grade(work) if work else worker.reference
+            if isinstance(work, FollowThroughJob):
+                result = worker.follow_through(work)
+            else:
+                result = worker.grade(work) if work else worker.reference
         except InputError as error:
             result = GradeResult(error=str(error), affects_everyone=worker is None)
         except Exception:

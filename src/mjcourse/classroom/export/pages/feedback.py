@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from mjcourse.classroom.export.pages.rendering import render
 from mjcourse.classroom.export.pages.svg_plots import SvgPlot, plots
 from mjcourse.classroom.marks import StudentMark
+from mjcourse.classroom.message_text import once_corrected
 from mjcourse.grading.engine.results import Outcome
 from mjcourse.grading.formatting import failure_paragraphs
 from mjcourse.units import Unit
@@ -26,6 +27,9 @@ class _TestEntry:
     same_as: int | None = None
     hinted_in: int | None = None
     plots: list[SvgPlot] = field(default_factory=list)
+    earned: float = 0.0
+    follows_through: str = ""
+    """If it fails and earns a share, on what condition it passes."""
 
 
 def feedback_html(
@@ -35,6 +39,12 @@ def feedback_html(
     if mark.hold:  # A hold's evidence is for the instructor only: it may name other students.
         mark, outcomes = replace(mark, reason=_HELD, notes=()), []
     entries = _test_entries(outcomes)
+    shares = {test.name: test for test in mark.follow_through}
+    for entry in entries:
+        if entry.outcome.passed:
+            entry.earned = entry.outcome.points
+        elif share := shares.get(entry.outcome.name):
+            entry.earned, entry.follows_through = share.points, once_corrected(share.corrected)
     notes = [*mark.notes, *(note for outcome in outcomes for note in outcome.notes)]
     return render(
         "feedback.html",
