@@ -29,6 +29,10 @@ def release(
     seed: Annotated[
         str, typer.Option(help="The private seed for nbgrader or Gradescope. Default: a new one.")
     ] = "",
+    follow_through: Annotated[
+        float,
+        typer.Option(metavar="SHARE", help="For Gradescope: as follow_through in policy.yaml."),
+    ] = 0.0,
 ) -> None:
     """Instructors: make a hand-out without solutions."""
     from mjcourse.units.course import bundled_course, nearby_course
@@ -37,6 +41,8 @@ def release(
         raise InputError("Choose one of --nbgrader, --gradescope and --github.")
     if seed and not (nbgrader or gradescope):
         raise InputError("A hand-out holds no private seed. Leave --seed out until you grade.")
+    if follow_through and not gradescope:
+        raise InputError("--follow-through is for --gradescope. For `mjc grade`, use policy.yaml.")
     course, folder = nearby_course() or bundled_course(), folder.expanduser()
     named = [course.unit(name) for name in unit_names or []]
     if foreign := [unit.folder for unit in named if unit not in course.units]:
@@ -51,7 +57,7 @@ def release(
     elif gradescope:
         from mjcourse.classroom.integrations import write_gradescope
 
-        lines = write_gradescope(course, units, folder, seed)
+        lines = write_gradescope(course, units, folder, seed, follow_through)
     elif github:
         from mjcourse.classroom.integrations import write_github_template
 

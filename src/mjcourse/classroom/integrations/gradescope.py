@@ -30,18 +30,23 @@ class AutograderConfig(Struct, frozen=True):
     """The unit's folder, relative to the top of the zip."""
     seed: str
     format: Literal[1] = 1
+    follow_through: float = 0.0
 
     @classmethod
     def parse(cls, data: bytes) -> "AutograderConfig":
         return parse_record(data, cls, CONFIG_FILE, "Make the autograder again.")
 
 
-def write_gradescope(course: Course, units: Sequence[Unit], folder: Path, seed: str) -> list[str]:
+def write_gradescope(
+    course: Course, units: Sequence[Unit], folder: Path, seed: str, follow_through: float = 0.0
+) -> list[str]:
     """Write a zip for each unit, and return what to tell the instructor.
 
     Without a `seed`, an existing zip keeps its seed, and the others get a new one.
     """
     _check_arguments(course, units, folder, seed)
+    if not 0 <= follow_through <= 1:
+        raise InputError(f"--follow-through is {follow_through:g}. Give a share from 0 to 1.")
     fresh = new_seed()
     paths = {unit: _zip_path(unit, folder) for unit in units}
     seeds = {unit: _earlier_seed(path, unit) or fresh for unit, path in paths.items()}
@@ -50,7 +55,9 @@ def write_gradescope(course: Course, units: Sequence[Unit], folder: Path, seed: 
     common |= {name: template(name) for name in _SCRIPTS}
     lines = ["Wrote an autograder for each unit, with its private seed:"]
     for unit, path in paths.items():
-        config = AutograderConfig(unit.relative_path, seed or seeds[unit])
+        config = AutograderConfig(
+            unit.relative_path, seed or seeds[unit], follow_through=follow_through
+        )
         own = (unit.readme, unit.solution, *unit.tests, *unit.data_files)
         files = {f"{config.unit}/{file.name}": file.read_bytes() for file in own}
         files[CONFIG_FILE] = record_text(config).encode()
@@ -58,9 +65,10 @@ def write_gradescope(course: Course, units: Sequence[Unit], folder: Path, seed: 
         for old in write_output(path.parent, {path.name: archive}, move_to=EDITED):
             lines.append(f"  The earlier one may have been edited, and is now {display_path(old)}.")
         lines.append(f"  {display_path(path)}  {shell_line(f'--seed={config.seed}')}")
+    policy = f", and `follow_through: {follow_through:g}` in policy.yaml," if follow_through else ""
     return [
         *lines,
-        "Give `mjc grade` that option for the same marks.",
+        f"Give `mjc grade` that option{policy} for the same marks.",
         "A zip holds the solution, so keep it from students. Plain `mjc release` makes theirs.",
         "On Gradescope, make a Programming Assignment for each, and upload the zip under Configure"
         " Autograder. The last line of its build states the unit's points.",

@@ -17,8 +17,10 @@ from mjcourse.classroom.integrations.single_submission import (
     grade_or_raise,
     grade_submission,
 )
+from mjcourse.classroom.message_text import once_corrected
 from mjcourse.classroom.submissions import collect_one
 from mjcourse.classroom.workers import GradeResult, GradingSettings, GradingSpec, local_pool
+from mjcourse.classroom.workers.results import FollowThroughTest
 from mjcourse.grading.engine.results import Outcome
 from mjcourse.grading.formatting import failure_text
 from mjcourse.io.output import write_file
@@ -29,9 +31,14 @@ STUDENTS_ACCOUNT = "nobody"
 
 def prepare(top: Path) -> None:
     """Grade the reference solution like a submission, which also compiles the kernels."""
-    unit, spec = _open(top)
+    unit, spec, share = _open(top)
     with local_pool(1) as pool:
         result = grade_or_raise(None, spec, pool)
+    if share and result.no_sandbox:
+        sys.exit(
+            f"Follow-through marks need a sandbox, and there is none, because {result.no_sandbox}."
+            " Make the autograder without --follow-through, and give them with `mjc grade`."
+        )
     print(f"The reference passes. {unit.label} is worth {result.score:g} points.")
 
 
@@ -39,9 +46,9 @@ def grade(top: Path) -> None:
     """Write results.json. If the grader fails it is not written, and Gradescope reports that."""
     started, path = time.monotonic(), top / "results" / "results.json"
     path.unlink(missing_ok=True)
-    unit, spec = _open(top)
+    unit, spec, share = _open(top)
     with local_pool(1) as pool:
-        assessment = grade_submission(collect_one(top / "submission", unit), spec, pool)
+        assessment = grade_submission(collect_one(top / "submission", unit), spec, pool, share)
     seconds = round(time.monotonic() - started)
     write_file(path, json.dumps(results(assessment) | {"execution_time": seconds}, indent=1))
     _log_private_failures(assessment.result)
@@ -49,34 +56,42 @@ def grade(top: Path) -> None:
 
 def results(assessment: SubmissionGrade) -> dict[str, Any]:
     """The contents of results.json. Students see it, so it has no values from the private seed."""
-    result = assessment.result
-    tests = [
-        {
-            "name": outcome.title,
-            "score": outcome.points if outcome.passed else 0,
-            "max_score": outcome.points,
-            "status": "passed" if outcome.passed else "failed",
-            "output": _explanation(outcome),
-            "visibility": "visible",
-        }
-        for outcome in result.public_outcomes
-    ]
+    summary = assessment.summary
+    shares = {test.name: test for test in summary.follow_through}
+    tests = [_test_entry(one, shares.get(one.name)) for one in assessment.result.public_outcomes]
     return {
-        "score": result.score,
-        "output": "\n".join([result.summary().reason, *assessment.notes]),
+        "score": summary.score,
+        "output": "\n".join([summary.reason, *assessment.notes]),
         **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
         "stdout_visibility": "hidden",
         "tests": tests,
     }
 
 
-def _open(top: Path) -> tuple[Unit, GradingSpec]:
+def _test_entry(outcome: Outcome, share: FollowThroughTest | None) -> dict[str, Any]:
+    score, output = outcome.points if outcome.passed else 0, _explanation(outcome)
+    if share:
+        score = share.points
+        output = f"Follow-through: this test passes {once_corrected(share.corrected)}.\n{output}"
+    return {
+        "name": outcome.title,
+        "score": score,
+        "max_score": outcome.points,
+        "status": "passed" if outcome.passed else "failed",
+        "output": output,
+        "visibility": "visible",
+    }
+
+
+def _open(top: Path) -> tuple[Unit, GradingSpec, float]:
+    """The unit, its spec, and the follow-through share."""
     top.chmod(0o700)  # The seed, the solution, the results and those of earlier submissions.
     config = AutograderConfig.parse((top / "source" / CONFIG_FILE).read_bytes())
     unit = Unit.load(top / "source" / config.unit)
-    return unit, GradingSpec.of(
+    spec = GradingSpec.of(
         unit, GradingSettings(config.seed), [top], may_run_unsandboxed=True, user=STUDENTS_ACCOUNT
     )
+    return unit, spec, config.follow_through
 
 
 def _explanation(outcome: Outcome) -> str:
