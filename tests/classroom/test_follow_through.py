@@ -135,7 +135,7 @@ def test_a_test_earns_its_share_only_by_the_students_own_code(unit, hand_in, gra
         "top slip": (code(total="area(x)"), 3, 3),
         "all wrong": (code("x", "side(x) * 2", "area(x)"), 0, 0),
         "untouched": (derive_starter(unit), 0, 0),
-        "calls its caller": (code("area(x) and x + x", "1 / 0", "0"), 0, 0),
+        "uses its caller": (code("area.__globals__['secret_square'] and 6", "0", "0"), 0, 0),
         "local name": (SLIP.replace("return x\n", "area = x\n    return area\n"), 0, 3),
         "syntax error": (code(side="x +"), 0, 3),
         "redefined": ({"work.ipynb": notebook(code(area="side(x)"), code("0", "0", "0"))}, 1, 4.5),
