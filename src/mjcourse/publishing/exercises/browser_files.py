@@ -23,6 +23,7 @@ _LEFT_OUT = {
 _ALSO = (
     "grading/engine/pytest.ini",
     "publishing/exercises/oracle_recording.py",
+    "publishing/exercises/browser_limits.py",
     "publishing/exercises/browser_runner.py",
 )
 _FRONT_MATTER = ("level", "title", "question", "prerequisites", "hours", "difficulty", "off_limits")

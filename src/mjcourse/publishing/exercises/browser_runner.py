@@ -4,7 +4,6 @@ import contextlib
 import json
 import math
 import os
-import re
 import signal
 import sys
 import traceback
@@ -27,6 +26,7 @@ from mjcourse.grading.rpc.loader import StatementTimeout, is_loading
 from mjcourse.grading.rpc.source import Source
 from mjcourse.grading.rpc.source_map import SourceMap
 from mjcourse.io.output import write_file
+from mjcourse.publishing.exercises.browser_limits import browser_limit, import_advice
 from mjcourse.publishing.exercises.oracle_recording import OracleRecording
 from mjcourse.units import Unit
 
@@ -34,8 +34,6 @@ ANSWERS_FILE = "answers.json"
 
 _MOST_ROWS_DRAWN = 500
 _MOST_SKIPS = 6
-# Failures caused by the browser's limitations, not by the reader's code.
-_BROWSER_LIMIT = re.compile(r"No module named '[\w.]+'|can't start new thread|MemoryError")
 
 
 class Exercise:
@@ -85,8 +83,8 @@ class Exercise:
             error = ending.code if isinstance(ending.code, str) else ""
         finally:
             sys.stdout.flush()  # The last line may lack a newline.
-        lacking = _BROWSER_LIMIT.search(error)
-        return {"error": f"{error}\n{_browser_limit_message(lacking[0])}" if lacking else error}
+        advice = browser_limit(error) or import_advice(error)
+        return {"error": f"{error}\n{advice}" if advice else error}
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
         if is_loading(frame) and self._skips < _MOST_SKIPS:
@@ -109,19 +107,17 @@ def _test_report(outcome: Outcome, earlier: list[Outcome]) -> dict[str, Any]:
     if outcome.passed:
         return report | {"verdict": "passed"}
     paragraphs = failure_paragraphs(outcome, earlier)
-    if lacking := _BROWSER_LIMIT.search(outcome.message):
-        own_lines = paragraphs if outcome.fault != "grader" else []
-        paragraphs = [*own_lines, Paragraph("message", _browser_limit_message(lacking[0]))]
     is_new = all(other.message != outcome.message for other in earlier)
+    if lacking := browser_limit(outcome.message):
+        own_lines = paragraphs if outcome.fault != "grader" else []
+        paragraphs = [*own_lines, Paragraph("message", lacking)]
+    elif is_new and (advice := import_advice(outcome.message)):
+        paragraphs.insert(1, Paragraph("message", advice))
     return report | {
         "verdict": "at home" if lacking or outcome.fault == "grader" else "failed",
         "paragraphs": [{"kind": one.kind, "text": one.text} for one in paragraphs],
         "curves": outcome.curves.thinned(_MOST_ROWS_DRAWN) if outcome.curves and is_new else None,
     }
-
-
-def _browser_limit_message(lack: str) -> str:
-    return f"This needs more than the page has, which is Python and NumPy ({lack})."
 
 
 @contextlib.contextmanager
