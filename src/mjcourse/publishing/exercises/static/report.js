@@ -1,11 +1,39 @@
-// Lay out a check as `mjc check` does: each verdict, with each explanation and hint given once.
+// Lay out Python's answers. Each `show` function fills `parent`, and returns the status line and
+// its tone. Its third argument has the page's settings, `timeLimitS` and `retry`.
 import { drawCurves } from "./curves.js";
 import { element } from "./dom.js";
+import { prose } from "./prose.js";
 
 const MARKS = { passed: "✓", failed: "✗", "at home": "?" };
 
-/** Fill `parent`, and return the status line and its tone. */
-export function showCheck(parent, { tests, notes }, command) {
+/** For any request that got no answer. Null if it got one. */
+export function showTrouble(parent, result, { timeLimitS, retry }) {
+  if (result.cancelled) return ["Stopped."];
+  if (result.breakdown) {
+    const button = element("button", { type: "button" }, "Try again");
+    button.addEventListener("click", retry);
+    parent.append(button);
+    const line = result.hadStarted
+      ? `Python stopped working (${result.breakdown}). Try again, or check at home.`
+      : `Python did not load (${result.breakdown}). Check the network, and try again.`;
+    return [line, "unsure"];
+  }
+  const trail = result.error || result.stopped_at;
+  if (trail) parent.append(preformatted(...prose(trail)));
+  if ("stopped_at" in result) {
+    const question = "Is there a loop whose condition never changes? If not, check this at home.";
+    return [`Your code was still running after ${timeLimitS} s, and was stopped. ${question}`, "unsure"];
+  }
+  return result.error ? ["It ended with an error.", "failed"] : null;
+}
+
+/** What the code printed is in `parent` already. */
+export function showRun(parent) {
+  return [parent.hasChildNodes() ? "It ran." : "It ran, and printed nothing."];
+}
+
+/** As `mjc check` does: each verdict, with each explanation and hint given once. */
+export function showCheck(parent, { tests, notes }, settings) {
   const rows = tests.map((test) =>
     element(
       "li",
@@ -16,23 +44,23 @@ export function showCheck(parent, { tests, notes }, command) {
         element("span", { role: "img", "aria-label": test.verdict }, MARKS[test.verdict]),
         test.title,
       ),
-      ...explanation(test, command),
+      ...explanation(test, settings),
     ),
   );
   parent.replaceChildren(
     element("ul", { class: "mjc-tests" }, ...rows),
-    ...notes.map((note) => element("p", { class: "mjc-notice" }, `Note: ${note}`)),
+    ...notes.map((note) => element("p", { class: "mjc-notice" }, ...prose(`Note: ${note}`))),
   );
   return summary(tests);
 }
 
-function explanation(test, command) {
+function explanation(test, { command, pages }) {
   if (test.verdict === "passed") return [];
   const isProse = ({ kind }) => kind === "hint" || kind === "repeat";
   const details = test.paragraphs.filter((one) => !isProse(one)).map(({ text }) => text);
-  const parts = details.length ? [element("pre", { tabindex: 0 }, details.join("\n"))] : [];
+  const parts = details.length ? [preformatted(...prose(details.join("\n")))] : [];
   for (const { kind, text } of test.paragraphs.filter(isProse)) {
-    parts.push(element("p", { class: `mjc-${kind}` }, text));
+    parts.push(element("p", { class: `mjc-${kind}` }, ...prose(text, kind === "hint" ? pages : {})));
   }
   if (test.verdict === "at home") {
     const advice = "Check this one at home: download your file over the unit's starter.py, and run ";
@@ -41,6 +69,8 @@ function explanation(test, command) {
   if (test.curves) parts.push(drawCurves(test.curves));
   return parts;
 }
+
+const preformatted = (...nodes) => element("pre", { tabindex: 0 }, ...nodes);
 
 function summary(tests) {
   const count = (verdict) => tests.filter((test) => test.verdict === verdict).length;

@@ -1,7 +1,9 @@
-// The reader's work in the browser's storage. Only typing changes it: whatever else would
-// replace it first keeps it as an earlier version.
+// The reader's work in the browser's storage. Whatever would replace it, or a good part of it,
+// first keeps it as an earlier version.
 
 const FORMAT = 1;
+const LARGE_REMOVAL = 80; // Characters other than spaces: more than a line.
+const MOST_MINOR_VERSIONS = 20; // Storage is small. Other versions are never deleted.
 
 export class SavedWork {
   #key;
@@ -34,50 +36,70 @@ export class SavedWork {
     return { text: this.#starter, starter: this.#starter };
   }
 
-  save(text, starter = this.#current.starter) {
-    this.#current = { text, starter };
-    const stored = read(this.#key);
-    if (stored !== null && stored !== this.#lastSeen) this.#keep(parse(stored));
-    this.#write(this.#key, this.#current);
-    this.#lastSeen = this.#unstored.has(this.#key) ? stored : serialise(this.#current);
-  }
-
-  /** Go to another version. True if there was work to keep. */
-  replace(version) {
-    const kept = version.text !== this.text && this.#keep(this.#current);
-    this.save(version.text, version.starter);
+  /** Save an edit that took out the text `removed`. True if the work before it was kept. */
+  edit(text, removed, isPaste) {
+    const [lost, had] = [removed, this.text].map((some) => some.replace(/\s/g, "").length);
+    const isMost = lost > 1 && lost > had / 2;
+    const isWorthKeeping = isMost || lost >= LARGE_REMOVAL || (isPaste && lost > 0);
+    const kept = isWorthKeeping && text !== this.text && this.#keep(this.#current, !isMost);
+    this.#save({ text, starter: this.#current.starter });
     return kept;
   }
 
-  /** Take up what another tab has saved. True if there was anything new. */
+  /** Go to another version. True if there was work to keep. */
+  replace({ text, starter }) {
+    const kept = text !== this.text && this.#keep(this.#current);
+    this.#save({ text, starter });
+    return kept;
+  }
+
+  /** Take up what another tab has saved. True if that changed the text. */
   followOtherTab() {
     const stored = read(this.#key);
     if (stored === null || stored === this.#lastSeen) return false;
     if (this.#unstored.delete(this.#key)) this.#keep(this.#current);
+    const before = this.text;
     this.#lastSeen = stored;
     this.#current = parse(stored);
-    return true;
+    return this.text !== before;
   }
 
-  /** The newest first, each with its `time`. */
+  /** The newest first, each with its `key` and `time`. */
   earlierVersions() {
     const prefix = `${this.#key} @`;
     return [...new Set([...storedKeys(), ...this.#unstored.keys()])]
       .filter((key) => key.startsWith(prefix))
       .map((key) => ({
         ...parse(this.#unstored.get(key) ?? read(key)),
+        key,
         time: parseInt(key.slice(prefix.length)),
       }))
       .sort((one, other) => other.time - one.time);
   }
 
-  #keep(version) {
+  #save(version) {
+    this.#current = version;
+    const stored = read(this.#key);
+    if (stored !== null && stored !== this.#lastSeen) this.#keep(parse(stored));
+    this.#write(this.#key, version);
+    this.#lastSeen = this.#unstored.has(this.#key) ? stored : serialise(version);
+  }
+
+  /** A `minor` version is one from before an edit that left most of the text. */
+  #keep(version, minor = false) {
     if (!isEdited(version)) return false;
+    const same = this.earlierVersions().find((earlier) => earlier.text === version.text);
+    if (same && !same.minor) return true;
+    if (same) this.#delete(same.key);
     // Each has a key of its own, so that no tab writes over another's.
-    if (!this.earlierVersions().some((earlier) => earlier.text === version.text)) {
-      this.#write(`${this.#key} @${Date.now()} ${Math.random()}`, version);
-    }
+    this.#write(`${this.#key} @${Date.now()} ${Math.random()}`, { ...version, minor });
+    const minors = this.earlierVersions().filter((earlier) => earlier.minor);
+    for (const { key } of minors.slice(MOST_MINOR_VERSIONS)) this.#delete(key);
     return true;
+  }
+
+  #delete(key) {
+    if (!this.#unstored.delete(key)) localStorage.removeItem(key);
   }
 
   #write(key, version) {
@@ -91,13 +113,14 @@ export class SavedWork {
 }
 
 const isEdited = (version) => version.text !== version.starter;
-const serialise = ({ text, starter }) => JSON.stringify({ format: FORMAT, text, starter });
+const serialise = ({ text, starter, minor }) =>
+  JSON.stringify({ format: FORMAT, text, starter, minor });
 
 /** What cannot be understood is shown as it is, so that the reader can still rescue it. */
 function parse(stored) {
   try {
-    const { format, text, starter } = JSON.parse(stored);
-    if (format === FORMAT && typeof text === "string") return { text, starter };
+    const { format, text, starter, minor } = JSON.parse(stored);
+    if (format === FORMAT && typeof text === "string") return { text, starter, minor };
   } catch {
     // As for an unknown format.
   }

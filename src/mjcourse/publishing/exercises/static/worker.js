@@ -1,4 +1,5 @@
 // Pyodide, with the grader and one unit. The first message has settings, and the rest requests.
+import { watchDownloads } from "./downloads.js";
 
 const SITE_PACKAGES = "import site; site.getsitepackages()[0]";
 const SIGINT = 2;
@@ -11,19 +12,26 @@ let printedLength = 0;
 
 onmessage = async ({ data: { settings, request } }) => {
   try {
-    if (settings) exercise = start(settings);
-    const loaded = await exercise;
-    if (request) postMessage({ result: answer(loaded, request) });
+    if (settings) exercise = await start(settings);
+    postMessage(request ? { result: answer(request) } : { ready: true });
   } catch (error) {
     postMessage({ breakdown: String(error.message || error).trim().split("\n").at(-1) });
   }
 };
 
 async function start({ runtime, library, archive, folder }) {
+  let downloadedBytes = 0;
+  const stopWatching = watchDownloads(
+    (count) => postMessage({ downloadedBytes: (downloadedBytes += count) }),
+    (breakdown) => postMessage({ breakdown }),
+  );
+  const download = async (address) => (await fetch(address)).arrayBuffer();
   const [pyodide, packages, tools, unit] = await Promise.all([
     import(`${runtime}pyodide.mjs`).then((module) => module.loadPyodide({ indexURL: runtime })),
     ...[`${runtime}packages.zip`, library, archive].map(download),
   ]);
+  stopWatching();
+  postMessage({ downloadedBytes }); // A sign of life, before the slow imports.
   for (const code of [packages, tools]) {
     pyodide.unpackArchive(code, "zip", { extractDir: pyodide.runPython(SITE_PACKAGES) });
   }
@@ -49,18 +57,12 @@ function beginStep(step) {
   postMessage({ step });
 }
 
-async function download(address) {
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`${address} is missing, so reload the page`);
-  return response.arrayBuffer();
-}
-
-function answer(loaded, request) {
+function answer(request) {
   const { action, code, extensions } = request;
   timeLimitS = request.timeLimitS;
   printedLength = 0;
   try {
-    return JSON.parse(loaded.answer(action, code.toWellFormed?.() ?? code, extensions));
+    return JSON.parse(exercise.answer(action, code.toWellFormed?.() ?? code, extensions));
   } finally {
     deadline = Infinity;
   }
