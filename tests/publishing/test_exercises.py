@@ -1,5 +1,6 @@
 """Exercises in the page: what is recorded and shipped, and then the built book in Chromium."""
 
+import ast
 import json
 import os
 import re
@@ -22,11 +23,14 @@ from mjcourse.publishing.assets import missing_assets_note
 from mjcourse.publishing.book import build_book, page_name
 from mjcourse.publishing.exercises import browser_check
 from mjcourse.publishing.exercises.browser_files import library_files
+from mjcourse.publishing.exercises.browser_limits import browser_limit, import_advice
 from mjcourse.publishing.exercises.oracle_recording import OracleRecording
 from mjcourse.units import derive_starter
 
 PATIENCE_MS = 300_000
 ENDLESS = "def acceleration(*arguments):\n    while True:\n        pass\n"
+DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 400, "height": 800}
+CHANGED = "The code has changed. Check it again."
 
 
 # Recorded answers
@@ -63,6 +67,45 @@ def test_an_answer_comes_back_with_its_own_type_or_not_at_all():
 
     assert type(replayed((np.float64(2),), [], [])[0]) is np.float64
     assert replayed([Peak(1.0)], [], []) == "asked afresh"
+
+
+# What the browser lacks
+
+
+@pytest.mark.parametrize(
+    ("module", "advice"),
+    [
+        ("nunpy", "Did you mean numpy?"),
+        ("Numpy", "Did you mean numpy?"),
+        ("matplotlb", "Did you mean matplotlib?"),
+        ("maths", "Did you mean math?"),
+        ("numpy.linalgebra", "Check the spelling"),
+        ("mjcourse.tyer", "Check the spelling"),
+        ("my_helpers", "this one file"),
+    ],
+)
+def test_a_module_that_the_course_has_nowhere_is_a_mistake(module, advice):
+    error = f"ModuleNotFoundError: No module named '{module}'"
+    assert advice in import_advice(error) and not browser_limit(error)
+
+
+@pytest.mark.parametrize("module", ["mujoco", "scipy", "tkinter"])
+def test_a_module_that_is_there_at_home_is_a_limit_of_the_browser(module):
+    error = f"ModuleNotFoundError: No module named '{module}'"
+    assert module in browser_limit(error) and not import_advice(error)
+
+
+def test_no_import_of_the_library_is_blamed_on_the_reader():
+    imported = set()
+    for name, data in library_files().items():
+        for node in ast.parse(data).body if name.endswith(".py") else ():
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                imported.add(node.module.partition(".")[0])
+    lacking = imported - {"mjcourse", "numpy", "pytest", "msgspec", "yaml"}
+    assert "numba" in lacking
+    assert [name for name in lacking if import_advice(f"No module named '{name}'")] == []
 
 
 # The trial
@@ -112,23 +155,29 @@ def test_editors_come_and_go_with_assets_and_solutions_and_no_page_runs_again(
     shipped, course, repository, monkeypatch, tmp_path
 ):
     book = shutil.copytree(repository.root / "book", course.root / "book")
-    (book / "index.md").write_text("# Start\n")
-    (book / "_toc.yml").write_text("format: jb-book\nroot: book/index\nparts: []\n")
+    (book / "setup.md").write_text("# Set up\n")
+    (book / "_toc.yml").write_text("format: jb-book\nroot: book/setup\nparts: []\n")
     kept, released = course.units
     for unit in course.units:
         front_matter = read_text(unit.readme).partition("\n---\n")[0]
         unit.readme.write_text(f"{front_matter}\n---\n# Fall\n\n```{{starter}}\n```\n")
     released.solution.unlink()
 
-    def units_with_editors():
+    def reasons_for_no_editor():
         site = build_book(course, tmp_path / "build").parents[1]
-        pages = {unit: read_text(site / f"{page_name(unit)}.html") for unit in course.units}
-        assert all("fall_distance" in html for html in pages.values())
-        return [unit for unit, html in pages.items() if "mjc-exercise" in html]
+        reasons = {}
+        for unit in course.units:
+            html = read_text(site / f"{page_name(unit)}.html")
+            assert "fall_distance" in html and '"../../book/setup.html">Set up</a>' in html
+            if reason := re.search("no editor in the page, because (.*)", html):
+                reasons[unit] = reason[1]
+            assert ("mjc-exercise" in html) == ("exercise.js" in html) == (reason is None)
+        return reasons
 
-    assert units_with_editors() == [kept]
+    reasons = reasons_for_no_editor()
+    assert list(reasons) == [released] and "without its solution" in reasons[released]
     monkeypatch.setenv("MJC_ASSETS", "skip")
-    assert units_with_editors() == []
+    assert "without the files that run Python" in reasons_for_no_editor()[kept]
     log = read_text(tmp_path / "build" / "build.log")
     assert missing_assets_note(log) and page_name(kept) not in "".join(
         re.findall("reading sources.*", log)
@@ -136,6 +185,18 @@ def test_editors_come_and_go_with_assets_and_solutions_and_no_page_runs_again(
 
 
 # The built book
+
+PASTE = """(editor, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', text);
+    editor.dispatchEvent(
+        new ClipboardEvent('paste', {clipboardData, bubbles: true, cancelable: true}));
+}"""
+IS_UNCOVERED = """part => {
+    const {left, right, top, bottom} = part.getBoundingClientRect();
+    const uppermost = y => document.elementFromPoint((left + right) / 2, y);
+    return [top + 2, bottom - 2].every(y => part.contains(uppermost(y)));
+}"""
 
 
 class Reader:
@@ -162,6 +223,28 @@ class Reader:
         self.page.get_by_role("textbox", name="Your starter.py").focus()
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.insert_text(code)
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def paste(self, text):
+        self.page.get_by_role("textbox", name="Your starter.py").evaluate(PASTE, text)
+
+    def choose(self, name, contents):
+        with self.page.expect_file_chooser() as event:
+            self.page.get_by_role("button", name="Open file").click()
+        event.value.set_files({"name": name, "mimeType": "text/plain", "buffer": contents})
+
+    def says(self, text):
+        self.part("status").get_by_text(text).wait_for(timeout=60_000)
+
+    def saved(self):
+        return read_text(self.download().path())
+
+    def restore(self, index=0):
+        self.part("earlier").evaluate("details => details.open = true")
+        self.part("versions").get_by_role("button").nth(index).click()
 
     def shows(self, text):
         self.part("editor").get_by_text(text).wait_for(timeout=20_000)
@@ -309,6 +392,47 @@ def test_code_that_needs_more_than_the_page_has_gets_no_verdict(reader, project)
     assert "course.py check p01" in reader.part("results").inner_text()
 
 
+def test_a_misspelt_import_fails_and_the_right_name_is_offered(reader, project):
+    code = read_text(project.solution).replace("import numpy", "import nunpy")
+    assert reader.submit(code) == "0 passed, 6 failed: 0 of 10 points."
+    assert "Did you mean numpy?" in reader.part("results").inner_text()
+    reader.submit(code, "run")
+    shown = reader.part("results").inner_text()
+    assert "Did you mean numpy?" in shown and "more than the page has" not in shown
+
+
+def test_an_edit_takes_the_results_away(reader, project):
+    assert reader.submit(read_text(project.solution)).startswith("6 passed")
+    reader.page.get_by_role("textbox", name="Your starter.py").press("x")
+    assert reader.status() == CHANGED
+    assert reader.part("results").inner_text() == ""
+
+
+def test_a_check_of_code_that_has_gone_does_not_hold_up_the_next(reader):
+    reader.write(ENDLESS)
+    reader.part("check").click()
+    reader.says("test 1 of 6")
+    assert reader.submit("print('new')", "run") == "It ran."
+    assert reader.part("results").inner_text().strip() == "new"
+
+
+@pytest.mark.parametrize("screen", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_the_result_comes_into_view_and_nothing_covers_it(reader, project, screen):
+    reader.page.set_viewport_size(screen)
+    reader.write(next(text for m, text in patched_solutions(project) if m.name == "explicit Euler"))
+    reader.part("editor").evaluate("e => e.scrollIntoView({block: 'end', behavior: 'instant'})")
+    assert not reader.part("status").evaluate(IS_UNCOVERED)
+    reader.press("Control+Enter")
+    assert reader.status().startswith("5 passed")
+    assert reader.part("status").evaluate(IS_UNCOVERED)
+    assert reader.part("results").locator(".mjc-hint").evaluate(IS_UNCOVERED)
+    # The theme shows its button when the reader scrolls up.
+    reader.page.mouse.move(5, 300)
+    reader.page.mouse.wheel(0, -100)
+    reader.page.wait_for_selector('#pst-back-to-top[style*="block"]', state="attached")
+    assert reader.page.locator("#pst-back-to-top").is_hidden()
+
+
 def test_top_level_statements_that_fail_or_hang_are_skipped_with_a_note(reader, project):
     reader.limit_time(8)
     stray = "import matplotlib\nprint(not_defined)\nname = input()\nwhile True:\n    pass\n"
@@ -357,18 +481,246 @@ def test_each_shipped_units_reference_passes_in_the_browser(reader, shipped, rep
     assert sum(unit.id in reports for unit in lessons) >= len(lessons) - 2
 
 
-# Keeping work. None of these needs Python.
+# Loading Python
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("pyodide.asm.wasm", None),
+        ("pyodide.asm.wasm", {"content_type": "text/html", "body": "Sign in to this network"}),
+        ("python_stdlib.zip", {"status": 503}),
+        ("pyodide.asm.mjs", None),
+        ("packages.zip", {"status": 404}),
+        ("worker.js", None),
+    ],
+)
+def test_a_failed_download_ends_in_a_message(tabs, site, project, name, answer):
+    tabs.route(f"**/{name}", lambda route: route.fulfill(**answer) if answer else route.abort())
+    reader = Reader(tabs.new_page(), site, project)
+    reader.part("run").click()
+    reader.says("Python did not load")
+    assert reader.page.get_by_role("button", name="Try again").is_visible()
+
+
+def test_a_stalled_download_is_given_up_and_can_be_tried_again(tabs, site, project):
+    stalled = []
+    tabs.route(
+        "**/pyodide.mjs", lambda route: route.fallback() if stalled else stalled.append(route)
+    )
+    tabs.clock.install()
+    reader = Reader(tabs.new_page(), site, project)
+    reader.write("print(6 * 7, end='')")
+    reader.part("run").click()
+    while "Starting Python" in reader.part("status").inner_text():
+        tabs.clock.fast_forward(100_000)
+        assert reader.page.evaluate("performance.now()") < 100 * 100_000
+    assert reader.status().startswith("Python did not load (silent")
+    reader.page.get_by_role("button", name="Try again").click()
+    assert reader.status() == "It ran."
+    assert reader.part("results").inner_text() == "42"
+    stalled[0].abort()
+
+
+# The page alone. None of these needs Python.
+
+# It answers each request with the JSON that is in the editor, once the test lets it.
+ECHOING_WORKER = """
+const gate = new BroadcastChannel("gate");
+onmessage = ({data: {request}}) => {
+    if (!request) return postMessage({ready: true});
+    gate.onmessage = () => {
+        postMessage({printed: "late"});
+        postMessage({step: "Nearly there"});
+        postMessage({result: JSON.parse(request.code)});
+        setTimeout(() => gate.postMessage("answered"), 100);
+    };
+    postMessage({step: "Waiting"});
+};
+"""
+LET_IT_ANSWER = """() => new Promise(resolve => {
+    window.gate = Object.assign(new BroadcastChannel("gate"), {onmessage: () => resolve()});
+    gate.postMessage("answer");
+})"""
+DROP = """(target, files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+    return ['dragover', 'drop'].every(type => !target.dispatchEvent(
+        new DragEvent(type, {dataTransfer, bubbles: true, cancelable: true})));
+}"""
 
 
 @pytest.fixture
 def open_tab(tabs, site, project):
-    tabs.route("**/worker.js", lambda route: route.fulfill(content_type="text/javascript", body=""))
+    worker = {"content_type": "text/javascript", "body": ECHOING_WORKER}
+    tabs.route("**/worker.js", lambda route: route.fulfill(**worker))
     return lambda at=site: Reader(tabs.new_page(), at, project)
 
 
-def restore_only_version(reader):
-    reader.part("earlier").evaluate("details => details.open = true")
-    reader.part("versions").get_by_role("button").click()
+def begin_check(reader, verdict="passed", **paragraphs):
+    texts = [{"kind": kind, "text": text} for kind, text in paragraphs.items()]
+    test = {"name": "t", "title": "T", "points": 1, "verdict": verdict, "paragraphs": texts}
+    reader.write(json.dumps({"tests": [test], "notes": []}))
+    reader.part("check").click()
+    reader.says("Waiting")
+
+
+@pytest.mark.parametrize("change", ["reset", "edit", "file", "other tab"])
+def test_a_check_says_nothing_of_code_that_changed_while_it_ran(open_tab, change):
+    reader = open_tab()
+    begin_check(reader)
+    act, status = {
+        "reset": (reader.part("reset").click, "This is the starter."),
+        "edit": (lambda: reader.write("x"), CHANGED),
+        "file": (lambda: reader.choose("mine.py", b"x"), "Opened mine.py."),
+        "other tab": (lambda: open_tab().write("x"), "The code was changed in another tab."),
+    }[change]
+    act()
+    reader.says(status)
+    reader.page.evaluate(LET_IT_ANSWER)
+    assert reader.status().startswith(status)
+    assert reader.part("results").inner_text() == ""
+
+
+def test_a_hint_has_code_and_links_and_the_readers_text_stays_text(open_tab, site, repository):
+    reader, markup = open_tab(), "<img src=x>"
+    quoted = f"    print('`{markup}`')"
+    begin_check(
+        reader,
+        "failed",
+        message=f"{quoted}\nValueError: {markup} Lesson 0.1",
+        hint=f"Hint: Is `a {markup}` in `Project 1` or Lesson 9.9? (See Lesson 0.1.)",
+    )
+    reader.page.evaluate(LET_IT_ANSWER)
+    results = reader.part("results")
+    assert results.locator("code").all_inner_texts() == [f"a {markup}", "Project 1"]
+    assert quoted in results.inner_text() and results.locator("img").count() == 0
+    with reader.page.context.expect_page() as event:
+        results.get_by_role("link").click()
+    event.value.wait_for_url(f"{site}{page_name(repository.unit('0.1'))}.html", timeout=20_000)
+
+
+@pytest.mark.parametrize(
+    ("before", "wait_ms", "key"),
+    [("ControlOrMeta+a", 0, "Tab"), ("End", 60_000, "Tab"), ("ControlOrMeta+a", 0, "Shift+Tab")],
+)
+def test_escape_and_then_tab_always_leaves(open_tab, tabs, before, wait_ms, key):
+    tabs.clock.install()
+    reader = open_tab()
+    reader.write("  x = 1")
+    reader.press(before, "Escape")
+    tabs.clock.fast_forward(wait_ms)
+    reader.press(key)
+    assert reader.part("editor").locator(":focus").count() == 0
+    reader.page.get_by_role("textbox", name="Your starter.py").press("Tab")
+    assert reader.saved() == "      x = 1"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_chosen_file_replaces_the_work_and_keeps_it(open_tab, encoding):
+    reader = open_tab()
+    reader.write("mine = 1")
+    reader.choose("starter (1).py", "θ = 2\r\nω = 3\r\n".encode(encoding))
+    reader.says("Opened starter (1).py.")
+    reader.reload()
+    assert reader.download().path().read_bytes() == "θ = 2\nω = 3\n".encode()
+    reader.restore()
+    assert reader.saved() == "mine = 1"
+
+
+def test_a_file_dropped_on_the_editor_or_beside_it_is_opened_whole(open_tab):
+    reader = open_tab()
+    for name, target in {
+        "on": reader.page.locator(".cm-content"),
+        "by": reader.part("run"),
+    }.items():
+        assert target.evaluate(DROP, [[f"{name}.py", f"{name} = 1"]])
+        reader.says(f"Opened {name}.py.")
+        assert reader.saved() == f"{name} = 1"
+
+
+def test_what_is_not_one_file_of_code_leaves_the_work_alone(open_tab):
+    reader = open_tab()
+    reader.write("mine = 1")
+    for refusal, files in {
+        "one file at a time": [["a.py", "a"], ["b.py", "b"]],
+        "is a notebook": [["p01.ipynb", "{}"]],
+        "<b>.pdf is not a .py file": [["<b>.pdf", "%PDF"]],
+        "is not text": [["a.py", "\0\1"]],
+        "is empty": [["a.py", ""]],
+        "is larger than": [["a.py", "#" * 500_001]],
+    }.items():
+        reader.page.locator(".cm-content").evaluate(DROP, files)
+        reader.says(refusal)
+    assert reader.saved() == "mine = 1"
+
+
+@pytest.mark.parametrize(
+    ("keys", "pasted"),
+    [
+        (["ControlOrMeta+a"], "theirs = 2"),
+        (["Shift+ArrowLeft"], "7"),
+        (["ControlOrMeta+a", "x"], ""),
+        (["ControlOrMeta+a", "Delete"], "theirs = 2"),
+        (["Shift+ArrowUp"] * 12 + ["Delete"], ""),
+    ],
+)
+def test_text_that_is_pasted_over_or_wiped_out_is_kept(open_tab, keys, pasted):
+    reader, mine = open_tab(), "\n".join(f"mine_{number} = 1" for number in range(40))
+    reader.write(mine)
+    reader.press(*keys)
+    if pasted:
+        reader.paste(pasted)
+    reader.reload()
+    assert reader.part("earlier").is_visible()
+    reader.restore()
+    assert reader.saved() == mine
+
+
+def test_typing_keeps_no_versions_and_small_pastes_never_push_out_a_whole_one(open_tab):
+    reader = open_tab()
+    reader.write("mine = 1")
+    reader.press("2", "Backspace")
+    assert reader.part("earlier").is_hidden()
+    reader.write("theirs = 0")
+    for letter in "abcdefghijklmnopqrstuvwxyz":
+        reader.press("Shift+ArrowLeft")
+        reader.paste(letter)
+    assert reader.part("versions").locator("li").count() == 21
+    reader.restore(20)
+    assert reader.saved() == "mine = 1"
+
+
+@pytest.mark.parametrize("change", ["reset", "other tab"])
+def test_undo_brings_no_fragments_into_text_that_came_from_elsewhere(open_tab, project, change):
+    reader = open_tab()
+    reader.write("mine = 1")
+    reader.press("Backspace", "Backspace")
+    if change == "reset":
+        reader.part("reset").click()
+    else:
+        open_tab().part("reset").click()
+    reader.shows("Project 1: a pendulum")
+    reader.page.get_by_role("textbox", name="Your starter.py").press("x")
+    reader.press(*["ControlOrMeta+z"] * 4)
+    assert reader.saved() == derive_starter(project)
+
+
+def test_work_that_the_first_release_saved_opens_whole(open_tab):
+    """The keys and the format are spelt out, since readers' browsers hold them as they are."""
+    reader, key = open_tab(), "mjcourse /html/projects/p01_pendulum"
+    current, earlier = '# Zoë, θ\n\tx = "\\n"  \n' * 200, "before_reset = 1\n"
+    for name, text in {key: current, f"{key} @1790000000000 0.25": earlier}.items():
+        stored = json.dumps({"format": 1, "text": text, "starter": "# An older starter\n"})
+        reader.page.evaluate("item => localStorage.setItem(...item)", [name, stored])
+    reader.page.reload()
+    assert reader.part("open").inner_text() == "Continue your work"
+    reader.open()
+    assert reader.saved() == current
+    reader.restore()
+    assert reader.saved() == earlier
+    reader.restore()
+    assert reader.saved() == current
 
 
 def test_reset_keeps_the_work_for_later(open_tab):
@@ -377,7 +729,7 @@ def test_reset_keeps_the_work_for_later(open_tab):
     reader.part("reset").click()
     reader.reload()
     reader.shows("Project 1: a pendulum")
-    restore_only_version(reader)
+    reader.restore()
     reader.shows("mine = 1")
 
 
@@ -391,7 +743,7 @@ def test_two_tabs_follow_each_other_and_one_that_slept_loses_nothing(open_tab, t
     first.shows("second = 2")
     asleep.write("late = 3")
     first.shows("late = 3")
-    restore_only_version(first)
+    first.restore()
     first.shows("second = 2")
 
 
@@ -418,8 +770,8 @@ def test_refused_storage_is_announced_and_the_work_can_still_be_saved(open_tab, 
     reader.write("mine = 1")
     assert "will not keep your work" in reader.part("notice").inner_text()
     reader.part("reset").click()
-    restore_only_version(reader)
-    assert read_text(reader.download().path()) == "mine = 1"
+    reader.restore()
+    assert reader.saved() == "mine = 1"
 
 
 def test_two_courses_on_one_host_keep_their_own_work(open_tab, tabs, built, site):
@@ -431,8 +783,17 @@ def test_two_courses_on_one_host_keep_their_own_work(open_tab, tabs, built, site
     open_tab(site.replace("/html/", "/spring/")).shows("Project 1: a pendulum")
 
 
+def test_a_page_with_no_editor_says_why_and_leads_to_set_up(page, site, repository):
+    page.goto(f"{site}{page_name(repository.unit('1.1'))}.html")
+    note = page.locator(".mjc-no-editor")
+    assert "its tests need MuJoCo" in note.inner_text()
+    note.get_by_role("link", name="Set up").click()
+    page.wait_for_url(f"{site}book/setup.html")
+
+
 def test_opened_as_a_file_it_says_how_to_serve_it(tabs, shipped, built, project):
     page = tabs.new_page()
     page.goto((built / "html" / f"{page_name(project)}.html").as_uri())
     assert "course.py book --open" in page.locator(".mjc-exercise").inner_text()
     assert page.locator(".mjc-exercise").get_by_role("button").count() == 0
+    assert page.locator(".mjc-exercise").get_by_role("link", name="Set up").is_visible()
