@@ -3,8 +3,9 @@
 import ast
 import builtins
 
-from mjcourse.classroom.workers.call_graph import names_read, names_set
 from mjcourse.classroom.workers.reference_parts import ReferenceParts
+from mjcourse.classroom.workers.submission_names import names_set
+from mjcourse.grading.diagnosis.call_graph import names_read
 from mjcourse.grading.rpc.substitution import substitute
 
 SOLUTION = """

@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 
 from mjcourse.classroom.submission_records import SubmissionFiles
-from mjcourse.classroom.workers.call_graph import call_graph, reachable
 from mjcourse.classroom.workers.reference_parts import ReferenceParts
 from mjcourse.classroom.workers.results import FollowThrough, FollowThroughTest, GradeResult
+from mjcourse.classroom.workers.submission_names import call_graph
+from mjcourse.grading.diagnosis.call_graph import reachable
 from mjcourse.grading.engine.results import Outcome
 from mjcourse.grading.rpc.load_plan import LoadPlan
 

@@ -4,7 +4,8 @@ import ast
 from pathlib import Path
 
 from mjcourse.classroom.submission_records import SubmissionFiles
-from mjcourse.classroom.workers.call_graph import call_graph, names_set, reachable
+from mjcourse.classroom.workers.submission_names import call_graph, names_set
+from mjcourse.grading.diagnosis.call_graph import reachable
 from mjcourse.grading.rpc.source_map import Cell
 from mjcourse.grading.rpc.statements import split_statements
 from mjcourse.units.starters import starter_body

@@ -1,11 +1,15 @@
 """Find a student's top-level definitions, and which of them use which, without running any."""
 
 import ast
+import dis
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from types import CodeType
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from mjcourse.grading.rpc.source import UNPARSABLE
 from mjcourse.grading.rpc.source_map import Cell
 from mjcourse.grading.rpc.statements import split_statements
 
@@ -30,22 +34,18 @@ class CallGraph:
                 ):
                     self.definitions |= dict.fromkeys(statement.names, Definition(cell, node))
         self._direct = {
-            name: _globals_in(one.node) & self.definitions.keys()
+            name: names_read(one.node) & self.definitions.keys()
             for name, one in self.definitions.items()
         }
 
     def used_by(self, name: str) -> set[str]:
-        found, waiting = set(), [name]
-        while waiting:
-            new = self._direct.get(waiting.pop(), set()) - found
-            found |= new
-            waiting += new
-        return found - {name}
+        return reachable(self._direct, [name]) - {name}
 
     def parameters(self, name: str) -> list[str]:
         node = getattr(self.definitions.get(name), "node", None)
-        is_function = isinstance(node, ast.FunctionDef)
-        return [one.arg for one in (*node.args.posonlyargs, *node.args.args)] if is_function else []
+        if not isinstance(node, ast.FunctionDef):
+            return []
+        return [one.arg for one in (*node.args.posonlyargs, *node.args.args)]
 
     def numbers_in_call(self, name: str, args: Any, kwargs: Mapping[str, Any]) -> dict[str, float]:
         """A call's floats by name, as in `h` or `car['mass']`; the plain arguments first."""
@@ -54,12 +54,32 @@ class CallGraph:
         return dict(sorted(found, key=lambda pair: "[" in pair[0])[:_MOST_NUMBERS])
 
 
-def _globals_in(node: ast.stmt) -> set[str]:
-    """The names that it reads, less its own variables."""
-    names = [one for one in ast.walk(node) if isinstance(one, ast.Name)]
-    own = {one.id for one in names if not isinstance(one.ctx, ast.Load)}
-    own |= {one.arg for one in ast.walk(node) if isinstance(one, ast.arg)}
-    return {one.id for one in names} - own
+def reachable(graph: Mapping[str, set[str]], starts: Iterable[str]) -> set[str]:
+    """The names that these use, directly or through others."""
+    found: set[str] = set()
+    unvisited = list(starts)
+    while unvisited:
+        new = graph.get(unvisited.pop(), set()) - found
+        found |= new
+        unvisited += new
+    return found
+
+
+def names_read(node: ast.stmt) -> set[str]:
+    """The global names that a statement reads. A local variable of the same name is not one."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return set(_loads(compile(ast.Module([node], []), "", "exec", dont_inherit=True)))
+    except UNPARSABLE:
+        return set()
+
+
+def _loads(code: CodeType) -> Iterator[str]:
+    steps = dis.get_instructions(code)
+    yield from (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _loads(constant)
 
 
 def _floats(label: str, value: Any) -> Iterator[tuple[str, float]]:

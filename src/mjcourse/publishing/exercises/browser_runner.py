@@ -6,8 +6,10 @@ import math
 import os
 import signal
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -51,13 +53,13 @@ class Exercise:
         os.chdir(self._unit.root)  # So that messages show the same path as in a local run.
 
     def answer(self, action: str, code: str, extensions: bool) -> str:
-        """The result of a `check` or a `run`. The worker sends SIGINT on timeout."""
+        """The result of a `check`, a `hint` or a `run`. The worker sends SIGINT on timeout."""
         write_file(self._unit.starter, code)
         self._stopped_at, self._skips = None, 0
         signal.signal(signal.SIGINT, self._interrupt)
         try:
             with _undoing_changes_to_numpy():
-                result = self._check(code, extensions) if action == "check" else self._run()
+                result = self._run() if action == "run" else self._check(action, code, extensions)
         except KeyboardInterrupt:
             result = {"stopped_at": ""}
         except InputError as error:
@@ -70,10 +72,34 @@ class Exercise:
         tests = item.session.items
         self._on_step(f"Checking: test {tests.index(item) + 1} of {len(tests)}…")
 
-    def _check(self, code: str, extensions: bool) -> dict[str, Any]:
+    def _check(self, action: str, code: str, extensions: bool) -> dict[str, Any]:
         settings = Settings(impl="starter", text=code, extensions=extensions, mode="in_process")
         with intercepting_oracles(self._answers.replay):
-            return _report(check(self._unit, settings, self))
+            report = _report(run := check(self._unit, settings, self))
+            if action == "hint":
+                has_failed = any(test["verdict"] == "failed" for test in report["tests"])
+                planned = replace(settings, load_plan=run.load.plan)
+                report["stages"] = self._stages(planned) if has_failed else []
+        return report
+
+    def _stages(self, settings: Settings) -> list[dict[str, Any]]:
+        from mjcourse.grading.diagnosis.findings import STAGES
+        from mjcourse.grading.diagnosis.search.searcher import search
+
+        told_at = -math.inf
+
+        def on_step() -> None:
+            nonlocal told_at
+            if time.monotonic() > told_at + 1:
+                told_at = time.monotonic()
+                self._on_step("Searching your code…")
+
+        on_step()
+        *_, findings = search(self._unit, settings, on_step=on_step)
+        return [
+            {"name": name, "paragraphs": findings.paragraphs(stage)}
+            for stage, name in enumerate(STAGES[: findings.last_stage], start=1)
+        ]
 
     def _run(self) -> dict[str, Any]:
         self._on_step("Running…")

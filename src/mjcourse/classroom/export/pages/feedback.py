@@ -25,6 +25,8 @@ class _TestEntry:
     parts: list[tuple[str, str]] = field(default_factory=list)
     """The explanation, as pieces of `prose`, `code` or the `call`."""
     same_as: int | None = None
+    follows: str = ""
+    """If that test fails otherwise, the function that both use."""
     hinted_in: int | None = None
     plots: list[SvgPlot] = field(default_factory=list)
     earned: float = 0.0
@@ -66,6 +68,8 @@ def _test_entries(outcomes: Sequence[Outcome]) -> list[_TestEntry]:
         for position, paragraph in enumerate(failure_paragraphs(entry.outcome, ordered[:index])):
             if paragraph.repeats and position == 0:
                 entry.same_as = numbers[id(paragraph.repeats)]
+                if paragraph.repeats.message != entry.outcome.message:
+                    entry.follows = entry.outcome.follows
             elif paragraph.repeats:
                 entry.hinted_in = numbers[id(paragraph.repeats)]
             elif paragraph.kind == "hint":

@@ -3,12 +3,12 @@ import { createEditor } from "./editor.js";
 import { download, readCode, watchForFiles } from "./files.js";
 import { Output } from "./output.js";
 import { Python } from "./python.js";
-import { showCheck, showRun, showTrouble } from "./report.js";
+import { showCheck, showHint, showRun, showTrouble } from "./report.js";
 import { SavedWork } from "./saved_work.js";
 import { showSavedWork } from "./work_view.js";
 
 // What Python can be asked, and how its answer is shown. Each has a button of the same name.
-const ACTIONS = { check: showCheck, run: showRun };
+const ACTIONS = { check: showCheck, hint: showHint, run: showRun };
 const KEPT = "What you had is under “Earlier versions”.";
 
 export async function openBench(root, part, settings, storageKey) {

@@ -54,6 +54,26 @@ export function showCheck(parent, { tests, notes }, settings) {
   return summary(tests);
 }
 
+/** As `mjc hint` does: the check, under a hint that says more each time that it is asked. */
+export function showHint(parent, result, settings) {
+  const status = showCheck(parent, result, settings);
+  if (!result.stages.length) return status;
+  const box = element("div", { class: "mjc-hint", "data-part": "findings", tabindex: -1 });
+  const show = ([stage, ...later]) => {
+    const parts = stage.paragraphs.flatMap((text) => {
+      const [words, ...quoted] = text.split("\n");
+      return [element("p", {}, words), ...quoted.map((line) => preformatted(line.trim()))];
+    });
+    box.replaceChildren(...parts);
+    if (!later.length) return;
+    const button = box.appendChild(element("button", { type: "button" }, `Show ${later[0].name}`));
+    button.addEventListener("click", () => (show(later), box.focus()));
+  };
+  show(result.stages);
+  parent.prepend(box);
+  return status;
+}
+
 function explanation(test, { command, pages }) {
   if (test.verdict === "passed") return [];
   const isProse = ({ kind }) => kind === "hint" || kind === "repeat";

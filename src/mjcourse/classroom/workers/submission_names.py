@@ -1,16 +1,15 @@
-"""Find which top-level names of some code use which others, without running it."""
+"""Find which top-level names of a hand-in's files use which others, without running them."""
 
 import ast
-import dis
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from types import CodeType
 
 from mjcourse.classroom.submission_records import SubmissionFiles
 from mjcourse.errors import InputError
-from mjcourse.grading.rpc.source import UNPARSABLE, Source
+from mjcourse.grading.diagnosis.call_graph import names_read
+from mjcourse.grading.rpc.source import Source
 from mjcourse.grading.rpc.statements import split_statements
 from mjcourse.io.text import decode_source
 
@@ -35,26 +34,6 @@ def call_graph(work: SubmissionFiles) -> CallGraph:
             for name in names_set(node):
                 graph[name] |= read
     return dict(graph)
-
-
-def reachable(graph: CallGraph, starts: Iterable[str]) -> set[str]:
-    """The names that these use, directly or through others."""
-    found: set[str] = set()
-    unvisited = list(starts)
-    while unvisited:
-        new = graph.get(unvisited.pop(), set()) - found
-        found |= new
-        unvisited += new
-    return found
-
-
-def names_read(node: ast.stmt) -> set[str]:
-    """The global names that a statement reads. A local variable of the same name is not one."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return set(_loads(compile(ast.Module([node], []), "", "exec", dont_inherit=True)))
-    except UNPARSABLE:
-        return set()
 
 
 def names_set(node: ast.AST) -> set[str]:
@@ -107,11 +86,3 @@ def _attributes_of(modules: set[str], statement: ast.stmt) -> set[str]:
         for node in ast.walk(statement)
         if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in modules
     }
-
-
-def _loads(code: CodeType) -> Iterator[str]:
-    steps = dis.get_instructions(code)
-    yield from (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _loads(constant)
