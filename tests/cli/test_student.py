@@ -41,13 +41,13 @@ def test_a_failure_teaches(pendulum, mjc):
 
 def test_a_failure_that_no_hint_explains_still_has_a_next_step(pendulum, mjc):
     solve(pendulum, "return (gravity_torque", "return 1 / 0 * (gravity_torque")
-    for command in ("check", "hint"):
-        assert mjc(command, "p01").stdout.rstrip().endswith("run p01")
+    said = mjc("check", "p01").stdout
+    assert "Start with acceleration()." in said and said.rstrip().endswith("hint p01")
 
 
 def test_hint_draws_the_curves_of_the_code_as_it_is_now(pendulum, mjc):
-    assert "no curves to draw" in mjc("hint", "p01").stdout
-    solve(pendulum, "9.81", "9.7")
+    assert "The curves" not in mjc("hint", "p01").stdout
+    solve(pendulum, "9.81", "-9.81")
     result = mjc("hint", "p01")
     picture = pendulum.root / ".mjc" / "p01_pendulum.png"
     assert result.returncode == 0 and str(picture) in result.stdout

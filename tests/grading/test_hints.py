@@ -62,6 +62,34 @@ def test_of_two_mistakes_the_one_in_the_physics_is_named(pendulum, submit):
     assert mistakes_named(submit(pendulum, code)) == {"the bob as a point mass"}
 
 
+def stated_as_fact(run):
+    return {one.hint.mistake for one in run.failures if one.hint and not one.hint.is_guess}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("acceleration(q, v, damping)", "acceleration(v, q, damping)"),
+        ("damping / inertia * omega", "damping / inertia * theta"),
+    ],
+)
+def test_a_mistake_that_only_resembles_a_listed_one_is_not_named(pendulum, submit, old, new):
+    assert old in style("lists")
+    run = submit(pendulum, style("lists").replace(old, new))
+    assert run.failures and stated_as_fact(run) == set()
+
+
+def test_a_function_that_passes_its_own_test_may_still_be_the_first_cause(pendulum, submit):
+    run = submit(pendulum, style("lists").replace("9.81", "9.75"))
+    assert run.outcomes[0].passed and run.functions_to_fix == ["acceleration"]
+
+
+def test_the_failures_that_follow_from_one_function_are_folded(pendulum, submit):
+    run = submit(pendulum, style("lists").replace("- 9.81", "+ 9.75"))
+    assert run.functions_to_fix == ["acceleration"]
+    assert {one.follows for one in run.failures if one.function == "simulate"} == {"acceleration"}
+
+
 def test_an_unknown_mistake_gets_curves_instead(pendulum, submit):
     run = submit(pendulum, style("lists").replace("9.81", "9.75"))
     assert mistakes_named(run) == set()

@@ -582,6 +582,20 @@ def test_a_check_says_nothing_of_code_that_changed_while_it_ran(open_tab, change
     assert reader.part("results").inner_text() == ""
 
 
+def test_the_hint_button_finds_the_line_a_stage_at_a_time(reader, project):
+    right = read_text(project.solution)
+    code = right.replace("theta + h * new_omega", "theta - h * new_omega")
+    line = code[: code.index("theta - h * new_omega")].count("\n") + 1
+    assert "failed" in reader.submit(code, "hint")
+    findings = reader.part("findings")
+    assert "makes every test pass" in findings.inner_text() and ".py" not in findings.inner_text()
+    findings.get_by_role("button", name="Show the line").click()
+    assert f"starter.py:{line}" in findings.inner_text() and "a sign" not in findings.inner_text()
+    findings.get_by_role("button", name="Show the kind of slip").click()
+    assert "a sign" in findings.inner_text()
+    assert "0 failed" in reader.submit(right, "hint") and findings.count() == 0
+
+
 def test_a_hint_has_code_and_links_and_the_readers_text_stays_text(open_tab, site, repository):
     reader, markup = open_tab(), "<img src=x>"
     quoted = f"    print('`{markup}`')"

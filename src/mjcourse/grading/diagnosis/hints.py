@@ -79,6 +79,17 @@ class ProbeResults:
         }
         return [name for name in self.probes if name not in free]
 
+    def wrong_functions(self, known: KnownMistakes, extensions: bool) -> set[str]:
+        """Each is all that some probe calls, and gives another reading than the reference."""
+        wrong = (
+            self._called[name]
+            for name in self.binding_probes(known, extensions)
+            if name in known.reference
+            and self.reading(name) is not None
+            and not results_match(self.reading(name), known.reference[name], 2 * DISTINCT)
+        )
+        return {name for called in wrong if len(called) == 1 for name in called}
+
     def best_hint(self, known: KnownMistakes, test: str) -> Hint | None:
         """The hint of a mistake that fails this test, and that explains what the code does."""
         binding = self.binding_probes(known, test in self.tests and is_extension(self.tests[test]))
@@ -99,7 +110,7 @@ class ProbeResults:
         """Whether the mistake is certain, and how many probes confirm it. None if it is ruled out.
 
         It is certain if no probe contradicts it. It is a guess if it explains one function exactly,
-        in numbers that could not agree by chance, while another may hold a second mistake.
+        or most probes, in numbers that could not agree by chance: there may be a second mistake.
         """
         own = signature.readings
         confirming = [
@@ -127,9 +138,8 @@ class ProbeResults:
         if not contradicting and any(apart(name, unexplained) for name in confirming):
             return True, len(confirming)
         telling = [name for name in confirming if _is_unlikely(own[name])]
-        if any(apart(name, contradicting + unexplained) for name in telling) or (
-            telling and not contradicting
-        ):
+        explains_one = any(apart(name, contradicting + unexplained) for name in telling)
+        if explains_one or len(telling) > 2 * len(contradicting):
             return False, len(confirming)
         return None
 

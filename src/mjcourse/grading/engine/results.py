@@ -54,7 +54,7 @@ class Outcome:
     called: list[str] = field(default_factory=list)
     """The module's functions that the test itself called, as far as it ran."""
     function: str = ""
-    """The function whose call or result failed."""
+    """The function whose call or result failed, or one in it that a probe shows wrong."""
     slip: str = ""
     """What the failure shows, with no number in it: "a sign", "a factor", "an exception"…"""
     follows: str = ""

@@ -93,9 +93,22 @@ class UnitRunner:
         return outcome
 
     def close(self) -> None:
-        self._open.close()
-        if self.run.failures:
-            self.run.outcomes = with_first_causes(self.run.outcomes, self._graph)
+        with self._open:
+            if self.run.failures:
+                outcomes = [self._traced(one) for one in self.run.outcomes]
+                self.run.outcomes = with_first_causes(outcomes, self._graph)
+
+    def _traced(self, outcome: Outcome) -> Outcome:
+        """A function may pass its own test and still be wrong, so ask the probes about it."""
+        passing = {name for one in self.run.outcomes if one.passed for name in one.called}
+        failing = {one.function for one in self.run.failures}
+        used = self._graph.used_by(outcome.function)
+        is_answered = not any(one.fault for one in self.run.outcomes)
+        if not (is_answered and self._known.reference and used & passing) or used & failing:
+            return outcome
+        wrong = used & self._readings.wrong_functions(self._known, self.run.extensions)
+        lowest = sorted(name for name in wrong if self._graph.used_by(name).isdisjoint(wrong))
+        return replace(outcome, function=lowest[0]) if lowest else outcome
 
     def _explained(self, outcome: Outcome, error: BaseException, log: CallLog) -> Outcome:
         call, is_certain = log.failing_call(error)

@@ -236,7 +236,7 @@ def _of_name(site: Site, words: Vocabulary, line: int) -> Iterator[Option]:
                 )
         if not is_set:
             entries = [pair for pair in words.quantities(line) if not isinstance(pair[0], ast.Name)]
-            yield from ((6 + cost, kinds.NAME, entry) for entry, cost in entries)
+            yield from ((4 + cost, kinds.NAME, entry) for entry, cost in entries)
             yield from (
                 (
                     5 + 2 * (not site.in_index),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from mjcourse.grading.diagnosis.search import kinds
-from mjcourse.grading.diagnosis.search.syntax import Option, Site, numpy_call
+from mjcourse.grading.diagnosis.search.syntax import Option, Site, call, numpy_call
 from mjcourse.grading.diagnosis.search.vocabulary import Vocabulary, is_number
 
 _WRAPPERS = {
@@ -30,9 +30,9 @@ def is_a_value(site: Site, words: Vocabulary) -> bool:
     if site.field == "func" or not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
         return False
     if isinstance(node, ast.Name):
-        return (words.is_variable(node.id) and site.field != "value") or isinstance(
-            site.parent, ast.stmt
-        )
+        is_reduced = getattr(site.parent, "attr", "") in ("max", "min", "sum", "mean", "argmax")
+        is_whole = site.field != "value" or is_reduced or isinstance(site.parent, ast.stmt)
+        return words.is_variable(node.id) and is_whole
     is_arithmetic = isinstance(
         node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Subscript | ast.Attribute | ast.IfExp
     )
@@ -62,6 +62,8 @@ def missing_part_options(site: Site, words: Vocabulary, line: int) -> Iterator[O
                 ast.BinOp(node, op(), ast.Constant(1)),
             )
     if site.in_index:
+        yield 4, kinds.MISSING_CALL, call("max", node, ast.Constant(0))
+        yield from ((5, kinds.MISSING_CALL, call(name, node)) for name in ("int", "round", "abs"))
         return
     for name, cost in _WRAPPERS.items():
         yield cost + 0.5 * is_sum, kinds.MISSING_CALL, numpy_call(name, node)
@@ -75,15 +77,25 @@ def missing_part_options(site: Site, words: Vocabulary, line: int) -> Iterator[O
     )
     if isinstance(node, ast.Name):
         yield 6, kinds.MISSING_CALL, ast.Call(ast.Attribute(node, "copy", ast.Load()), [], [])
-    if is_factor:  # The whole product gets the factor.
-        return
     quantities = words.quantities(line)
+    unused = [pair for pair in quantities if pair[1] <= 0]
+    signs = (ast.Add(), ast.Sub())
+    if is_factor:  # The whole product gets the factor.
+        for (term, cost), sign in product(unused, signs):
+            yield 7 + cost, kinds.MISSING_TERM, ast.BinOp(node, sign, term)
+        return
     factors = [(ast.Constant(value), cost) for value, cost in _FACTORS.items()]
     for factor, cost in (*factors, *((one, 5 + cost) for one, cost in quantities)):
         yield cost, kinds.MISSING_FACTOR, ast.BinOp(node, ast.Mult(), factor)
         yield cost + 0.5, kinds.MISSING_FACTOR, ast.BinOp(node, ast.Div(), factor)
     if not is_term:
-        for (term, cost), sign in product(quantities, (ast.Add(), ast.Sub())):
+        for (term, cost), sign in product(quantities, signs):
             yield 6 + cost, kinds.MISSING_TERM, ast.BinOp(node, sign, term)
+        for (one, cost), (other, more), sign in product(unused, quantities, signs):
+            term = ast.BinOp(one, ast.Mult(), other)
+            yield 8.5 + cost + more, kinds.MISSING_TERM, ast.BinOp(node, sign, term)
+        for limit, cost in (*quantities, (ast.Constant(1), 0)):
+            clipped = numpy_call("clip", node, ast.UnaryOp(ast.USub(), limit), limit)
+            yield 7 + cost, kinds.MISSING_CALL, clipped
         for (limit, cost), name in product(quantities, ("maximum", "minimum")):
             yield 8 + cost, kinds.MISSING_CALL, numpy_call(name, node, limit)

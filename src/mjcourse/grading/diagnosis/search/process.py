@@ -20,6 +20,7 @@ from mjcourse.units import Unit
 
 LIMIT_S = 25.0
 _MEMORY_BYTES = 8 << 30
+_KEEP_CACHES = ("numba", "importlib", "_frozen_importlib", "mjcourse.compiled")
 _CHANGES_FILES = {
     "os.remove",
     "os.rename",
@@ -66,21 +67,30 @@ class SearchProcess:
         self._process.communicate()
 
 
-def _protect_files(own_file: str) -> None:
-    """An edited program may compute any path, so the student's code may not write at all."""
+class _FileGuard:
+    """An edited program may compute any path, so it may change only what the original did."""
 
-    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+    def __init__(self, own_file: str) -> None:
+        self._own_file, self._changed = own_file, set[str]()
+        self.is_editing = False
+
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        if writes or event in _CHANGES_FILES:
-            for frame, _ in traceback.walk_stack(None):
-                if str(frame.f_globals.get("__name__")).startswith(
-                    ("numba", "importlib", "mjcourse.compiled", "_frozen_importlib")
-                ):
-                    return
-                if frame.f_code.co_filename.startswith(own_file):
-                    raise PermissionError("Your code may not change files while a hint is sought.")
+        if not (writes or event in _CHANGES_FILES):
+            return
+        change = f"{event} {arguments[:2]}"
+        if not self.is_editing:
+            self._changed.add(change)
+        elif change not in self._changed and self._is_the_students():
+            raise PermissionError("An edit may not change other files.")
 
-    sys.addaudithook(audit)
+    def _is_the_students(self) -> bool:
+        for frame, _ in traceback.walk_stack(sys._getframe()):
+            if str(frame.f_globals.get("__name__")).startswith(_KEEP_CACHES):
+                return False
+            if frame.f_code.co_filename.startswith(self._own_file):
+                return True
+        return False
 
 
 def _serve(job: dict[str, Any]) -> None:
@@ -97,10 +107,12 @@ def _serve(job: dict[str, Any]) -> None:
     settings = Settings(load_plan=LoadPlan(**job.pop("plan")), **job)
     path = settings.source(unit).path
     sys.path.append(str(path.parent))
-    _protect_files(str(path))
+    guard = _FileGuard(str(path))
+    sys.addaudithook(guard.audit)
     for findings in search(unit, settings):
         answers.write(msgspec.json.encode(findings) + b"\n")
         answers.flush()
+        guard.is_editing = True  # The first findings come before any edit.
 
 
 if __name__ == "__main__":

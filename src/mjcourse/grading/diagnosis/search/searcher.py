@@ -6,6 +6,9 @@ failing test that runs the least code, and then the other tests.
 """
 
 import contextlib
+import functools
+import heapq
+import itertools
 import math
 import re
 import time
@@ -33,7 +36,8 @@ from mjcourse.units import Unit
 BUDGET_S = 20.0
 _FIRST_LOOK_S, _ARGUMENTS_S, _VERIFYING_S = 2.0, 0.6, 2.5
 _FOR_RIVALS_S, _FOR_BETTER_S = 0.25, 1.5
-_STUCK_S = 1.0
+_STUCK_S = _FOR_NEAREST_S = 1.0
+_NEAR = 0.7
 _PROBE_SHARE = 0.5
 _SUSPICION_BITS, _UNCALLED_BITS, _CONSTANT_BITS = 4.0, 2.0, 2.0
 _MOST_SUSPECTS = 3
@@ -103,7 +107,9 @@ class _Search:
         self._checks = self._first_look(checks)
         self._all_ran = len(self._checks) == len(checks)
         self._results: list[_Result] = []
-        self._until = client.latest
+        self._gaps: dict[_Candidate, float] = {}
+        """The share of the error that each edit leaves."""
+        self._until = client.latest - _FOR_NEAREST_S
 
     def run(self) -> Iterator[Findings]:
         failing = [one for one in self._checks if one.is_test and not one.first.passed]
@@ -124,6 +130,31 @@ class _Search:
         )
         for _ in self._try_edits(target, self._candidates(suspicion)):
             yield self._findings(guess)
+        has_line = guess.suspects and guess.suspects[0].line
+        if not (self._results or has_line) and (nearest := self._nearest()):
+            suspect = self._suspect(self._code.places[nearest.index], nearest.edit.line)
+            evidence = "No one small change passes a test, but one brings your numbers closer."
+            yield replace(guess, suspects=[suspect], evidence=evidence)
+
+    def _nearest(self) -> _Candidate | None:
+        """Among thousands of edits some help by chance, so an unlikely one must help more."""
+        near = [one for one, share in self._gaps.items() if share < _NEAR]
+        for one in sorted(near, key=lambda one: one.cost + 2 * math.log2(self._gaps[one] + 0.01)):
+            if time.monotonic() > self._client.latest:
+                break
+            right = [c for c in self._checks if c.first.passed and one.index in c.covered]
+            with self._edited(one):
+                if all(self._attempt(check).passed for check in right if not check.is_test):
+                    return one
+        return None
+
+    def _note_gap(self, candidate: _Candidate, checks: list[Check], trials: list[Trial]) -> None:
+        shares = [
+            trial.gap / check.first.gap
+            for check, trial in zip(checks, trials, strict=True)
+            if 0 < check.first.gap < math.inf
+        ]
+        self._gaps[candidate] = max([self._gaps.get(candidate, 0), *(shares or [1])])
 
     def _attempt(self, check: Check) -> Trial:
         self._on_step()
@@ -190,7 +221,7 @@ class _Search:
         least = min(costs.values())
         return {index: cost - least for index, cost in sorted(costs.items())}
 
-    def _candidates(self, suspicion: dict[int, float]) -> list[_Candidate]:
+    def _candidates(self, suspicion: dict[int, float]) -> Iterator[_Candidate]:
         keys = {
             key
             for check in self._checks
@@ -198,19 +229,25 @@ class _Search:
             for key in _strings((call.args, call.kwargs))
         }
         module = [piece.holder[0] for piece in self._code.pieces]
-        words, found = {}, []
-        for index, cost in suspicion.items():
+        words = functools.cache(
+            lambda piece: Vocabulary(piece.holder[0], module, self._code.namespace, keys)
+        )
+        # A statement's edits are listed only once they might be the likeliest that are left.
+        order = itertools.count()
+        queue: list[tuple[float, int, int, Edit | None]] = sorted(
+            (cost - 1, next(order), index, None) for index, cost in suspicion.items()
+        )
+        while queue:
+            cost, _, index, edit = heapq.heappop(queue)
+            if edit:
+                yield _Candidate(cost, index, edit)
+                continue
             self._on_step()
             place = self._code.places[index]
-            if place.piece not in words:
-                words[place.piece] = Vocabulary(
-                    place.piece.holder[0], module, self._code.namespace, keys
-                )
-            edits = statement_edits(place.block, place.index, words[place.piece])
-            found += [_Candidate(cost + edit.cost, index, edit) for edit in edits]
-        return sorted(found, key=lambda one: one.cost)
+            for edit in statement_edits(place.block, place.index, words(place.piece)):
+                heapq.heappush(queue, (suspicion[index] + edit.cost, next(order), index, edit))
 
-    def _try_edits(self, target: Check, candidates: list[_Candidate]) -> Iterator[None]:
+    def _try_edits(self, target: Check, candidates: Iterator[_Candidate]) -> Iterator[None]:
         """Yields after each edit that helps. Right code may differ from the reference on a probe,
         so those edits that no probe favours get a second turn, with the test alone."""
         probes = sorted(
@@ -219,15 +256,17 @@ class _Search:
         quick = [one for one in probes if 3 * one.first.seconds < target.first.seconds]
         halfway = time.monotonic() + _PROBE_SHARE * (self._until - time.monotonic())
         waiting = []
-        for position, candidate in enumerate(candidates):
+        for candidate in candidates:
             if time.monotonic() > min(halfway, self._until):
-                waiting += candidates[position:]
+                waiting.append(candidate)
                 break
             wrong = [
                 one for one in quick if not one.first.passed and candidate.index in one.covered
             ][:2]
             with self._edited(candidate) as works:
                 trials = [self._attempt(one) for one in wrong] if works else []
+                if trials:
+                    self._note_gap(candidate, wrong, trials)
                 if works and (not wrong or any(one.passed for one in trials)):
                     if (wrong or self._keeps_probes(candidate, quick)) and self._weigh(
                         candidate, target, probes
@@ -235,7 +274,7 @@ class _Search:
                         yield
                 elif works and not any(isinstance(one.error, Fault) for one in trials):
                     waiting.append(candidate)
-        for candidate in waiting:
+        for candidate in itertools.chain(waiting, candidates):
             if time.monotonic() > self._until:
                 return
             with self._edited(candidate) as works:
@@ -266,6 +305,8 @@ class _Search:
     def _weigh(self, candidate: _Candidate, target: Check, probes: list[Check]) -> bool:
         """Record the edit if it helps, and breaks no test."""
         trial = self._attempt(target)
+        if trial.progress[0] <= target.first.progress[0]:
+            self._note_gap(candidate, [target], [trial])
         if (
             not trial.passed
             and trial.progress <= target.first.progress

@@ -2,23 +2,22 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterable, Iterator
+from itertools import combinations, product
 from typing import Any
 
 from mjcourse.grading.diagnosis.search import kinds
+from mjcourse.grading.diagnosis.search.call_edits import call_options
 from mjcourse.grading.diagnosis.search.expression_edits import OTHER_OPERATORS, expression_options
-from mjcourse.grading.diagnosis.search.syntax import Edit, Site, Slot, sites
+from mjcourse.grading.diagnosis.search.syntax import Edit, Site, Slot, sites, swaps
 from mjcourse.grading.diagnosis.search.vocabulary import Vocabulary, unlikeness
 
 
 def statement_edits(block: list[ast.stmt], index: int, words: Vocabulary) -> Iterator[Edit]:
     statement = block[index]
     found = list(sites(statement))
-    repeats: dict[tuple[str, str], list[Site]] = defaultdict(list)
-    for site in found:
-        repeats[ast.dump(site.slot.value), site.field if site.field == "func" else ""].append(site)
-    for group in repeats.values():
+    repeats = _repeats(found)
+    for group in repeats:
         for number, site in enumerate(group):
             line = site.slot.value.lineno
             for cost, kind, new in expression_options(site, words, statement.lineno):
@@ -29,38 +28,62 @@ def statement_edits(block: list[ast.stmt], index: int, words: Vocabulary) -> Ite
                     and kind in (kinds.NAME, kinds.INDEX, kinds.FUNCTION, kinds.NUMBER)
                 ):
                     yield Edit(cost + 1, kind, line, tuple((one.slot, new) for one in group))
-    yield from _exchanges(list(repeats.values()))
+    yield from _exchanges(combinations(_leaves(repeats), 2), 2.5)
+    for following in block[index + 1 : index + 2]:
+        others = _leaves(_repeats(list(sites(following))))
+        yield from _exchanges(product(_leaves(repeats), others), 3.5)
     yield from _opposite_signs(found)
+    yield from _in_every_call(found, words)
     yield from _of_the_whole(block, index)
+    yield from _missing_updates(block, index, words)
 
 
-def _exchanges(groups: list[list[Site]]) -> Iterator[Edit]:
-    """Two names that are each where the other belongs, such as sin and cos."""
+def _repeats(found: list[Site]) -> list[list[Site]]:
+    """The sites in groups, each of one expression."""
+    groups: dict[tuple[str, bool], list[Site]] = defaultdict(list)
+    for site in found:
+        groups[ast.dump(site.slot.value), site.field == "func"].append(site)
+    return list(groups.values())
 
-    def word(node: ast.expr) -> str:
-        return str(
-            getattr(node, "id", None) or getattr(node, "attr", None) or getattr(node, "value", "")
-        )
 
-    leaves = [
+def _leaves(groups: list[list[Site]]) -> list[list[Site]]:
+    return [
         group
         for group in groups
         if isinstance(node := group[0].slot.value, ast.Name | ast.Attribute | ast.Constant)
         and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
     ]
-    for ones, others in combinations(leaves, 2):
+
+
+def _exchanges(pairs: Iterable[tuple[list[Site], list[Site]]], cost: float) -> Iterator[Edit]:
+    """Two names that are each where the other belongs, such as sin and cos."""
+    for ones, others in pairs:
         one, other = ones[0].slot.value, others[0].slot.value
         if type(one) is type(other) and ones[0].in_index == others[0].in_index:
-            changes = (
-                *((site.slot, other) for site in ones),
-                *((site.slot, one) for site in others),
-            )
-            yield Edit(
-                2.5 + 3 * unlikeness(word(one), word(other)),
-                kinds.ORDER,
-                min(one.lineno, other.lineno),
-                changes,
-            )
+            changes = [(site.slot, other) for site in ones] + [(site.slot, one) for site in others]
+            if unlike := unlikeness(ast.unparse(one), ast.unparse(other)):
+                line = min(one.lineno, other.lineno)
+                yield Edit(cost + 3 * unlike, kinds.ORDER, line, tuple(changes))
+
+
+def _in_every_call(found: list[Site], words: Vocabulary) -> Iterator[Edit]:
+    """One who mistakes a function's arguments does so in each call. This is the first of them."""
+    for call in (site.slot.value for site in found):
+        if not isinstance(call, ast.Call):
+            continue
+        callee = ast.dump(call.func), len(call.args)
+        twins = [one for one in words.calls if (ast.dump(one.func), len(one.args)) == callee]
+        if len(twins) < 2 or call is not min(twins, key=lambda one: (one.lineno, one.col_offset)):
+            continue
+        for orders in zip(*(swaps(one.args) for one in twins), strict=True):
+            changes = zip((Slot(one, "args") for one in twins), orders, strict=True)
+            yield Edit(2.5, kinds.ORDER, call.lineno, tuple(changes))
+        for cost, kind, new in call_options(call, words, call.lineno):
+            if kind == kinds.ARGUMENT and isinstance(new, ast.Call):
+                added = ast.fix_missing_locations(ast.copy_location(new.keywords[-1], call))
+                lacking = [one for one in twins if all(k.arg != added.arg for k in one.keywords)]
+                more = tuple((Slot(one, "keywords"), [*one.keywords, added]) for one in lacking)
+                yield Edit(cost + 1, kind, call.lineno, more)
 
 
 def _opposite_signs(found: list[Site]) -> Iterator[Edit]:
@@ -79,6 +102,22 @@ def _opposite_signs(found: list[Site]) -> Iterator[Edit]:
                     flips.append((site.slot, ast.UnaryOp(ast.USub(), node)))
     for pair in (*combinations(flips, 2), *[flips] * (len(flips) > 2)):
         yield Edit(4, kinds.SIGN, found[0].slot.value.lineno, tuple(pair))
+
+
+def _missing_updates(block: list[ast.stmt], index: int, words: Vocabulary) -> Iterator[Edit]:
+    """A running value, such as the best so far or the last step's, that is never brought up."""
+    statement = block[index]
+    if isinstance(statement, ast.Assign | ast.AugAssign):
+        for kept, (new, cost) in product(words.stale, words.variables(statement.lineno).items()):
+            update = ast.Assign([ast.Name(kept, ast.Store())], ast.Name(new, ast.Load()))
+            change = Slot(block, index), _together(statement, update)
+            cost += 4 + 3 * unlikeness(kept, new)
+            yield Edit(cost, kinds.UPDATE, statement.lineno, (change,))
+
+
+def _together(*statements: ast.stmt) -> ast.stmt:
+    """`if True:` groups statements, so that their block keeps its length."""
+    return ast.If(ast.Constant(True), list(statements), [])
 
 
 def _of_the_whole(block: list[ast.stmt], index: int) -> Iterator[Edit]:
@@ -130,10 +169,6 @@ def _of_the_whole(block: list[ast.stmt], index: int) -> Iterator[Edit]:
     if not isinstance(statement, ast.Return | ast.FunctionDef):
         yield instead(4, kinds.EXTRA, nothing)
 
-    # `if True:` groups statements, so that the block keeps its length.
-    def together(*statements: ast.stmt) -> ast.stmt:
-        return ast.If(ast.Constant(True), list(statements), [])
-
     for to in range(max(index - 6, 0), min(index + 7, len(block))):
         if to != index and not isinstance(statement, ast.Return):
             pair = (statement, block[to]) if to < index else (block[to], statement)
@@ -141,7 +176,7 @@ def _of_the_whole(block: list[ast.stmt], index: int) -> Iterator[Edit]:
                 3.5 + abs(to - index) / 2,
                 kinds.PLACE,
                 line,
-                ((here, nothing), (Slot(block, to), together(*pair))),
+                ((here, nothing), (Slot(block, to), _together(*pair))),
             )
     if isinstance(statement, ast.For | ast.While | ast.If):
         body = (
@@ -154,13 +189,13 @@ def _of_the_whole(block: list[ast.stmt], index: int) -> Iterator[Edit]:
             3.5,
             kinds.PLACE,
             last.lineno,
-            ((Slot(body, len(body) - 1), nothing), (here, together(statement, last))),
+            ((Slot(body, len(body) - 1), nothing), (here, _together(statement, last))),
         )
         yield Edit(
             4.5,
             kinds.PLACE,
             first.lineno,
-            ((Slot(statement.body, 0), nothing), (here, together(first, statement))),
+            ((Slot(statement.body, 0), nothing), (here, _together(first, statement))),
         )
         for neighbour, end in ((index + 1, len(body) - 1), (index - 1, 0)):
             if 0 <= neighbour < len(block):
@@ -173,5 +208,5 @@ def _of_the_whole(block: list[ast.stmt], index: int) -> Iterator[Edit]:
                     4.5,
                     kinds.PLACE,
                     block[neighbour].lineno,
-                    ((Slot(block, neighbour), nothing), (Slot(body, end), together(*pair))),
+                    ((Slot(block, neighbour), nothing), (Slot(body, end), _together(*pair))),
                 )

@@ -1,12 +1,14 @@
 """Run a unit's tests and probes on code in this process, without pytest, many times a second."""
 
 import inspect
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pytest
 
 from mjcourse.grading.diagnosis.hints import (
@@ -50,6 +52,10 @@ class TimedClient(RpcClient):
             self.times_s.append(time.monotonic() - started)
 
 
+class _Misread(Exception):
+    """A probe's reading is so far from the reference's."""
+
+
 @dataclass(frozen=True)
 class Trial:
     """One run of a test or a probe."""
@@ -66,6 +72,19 @@ class Trial:
     @property
     def call(self) -> Call | None:
         return self.log.failing_call(self.error)[0] if self.error else None
+
+    @property
+    def gap(self) -> float:
+        """How wrong the numbers are where it failed. Infinite if there are none to compare."""
+        if isinstance(self.error, Mismatch) and (seen := self.error.comparison):
+            return float(np.abs(seen.got - seen.wanted).sum())
+        return (
+            self.error.args[0]
+            if isinstance(self.error, _Misread)
+            else math.inf
+            if self.error
+            else 0.0
+        )
 
     @property
     def progress(self) -> tuple[int, float]:
@@ -98,7 +117,9 @@ def list_checks(unit: Unit, settings: Settings, client: RpcClient) -> list[Check
     def run_probe(name: str, impl: Any) -> None:
         reading = finite_numbers(found.probes[name].observe(impl))
         if not results_match(reading, known.reference[name], 2 * DISTINCT):
-            raise AssertionError
+            wanted = np.asarray(known.reference[name])
+            is_alike = reading is not None and reading.shape == wanted.shape
+            raise _Misread(float(np.abs(reading - wanted).sum()) if is_alike else math.inf)
 
     parameters = {
         name: list(inspect.signature(test).parameters) for name, test in found.tests.items()

@@ -1,6 +1,7 @@
 """Collect what a student could have written at a place: the names, keys and numbers in reach."""
 
 import ast
+import copy
 import functools
 import inspect
 from collections import Counter, defaultdict
@@ -70,6 +71,22 @@ class Vocabulary:
             (name, key) for name in self._bound_at for key in self._local_keys.get(name, ())
         ]
         self._keys = keys
+        self._quantities: dict[int, list[tuple[ast.expr, float]]] = {}
+        self._entries = {
+            ast.dump(one): one
+            for one in own
+            if isinstance(one, ast.Subscript)
+            and isinstance(one.ctx, ast.Load)
+            and not isinstance(getattr(one.slice, "value", None), str)
+        }
+        in_loops = [
+            one for loop in own if isinstance(loop, ast.For | ast.While) for one in ast.walk(loop)
+        ]
+        self.stale = sorted(
+            (_assigned(own) - _assigned(in_loops)) & {one.id for one in in_loops if _is_read(one)}
+        )
+        """The variables that are set before a loop, and that it reads and never sets."""
+        self.calls = [one for one in own if isinstance(one, ast.Call)]
         self.functions = {one.name: one for one in everywhere if isinstance(one, ast.FunctionDef)}
 
     def variables(self, line: int) -> dict[str, float]:
@@ -82,7 +99,9 @@ class Vocabulary:
 
     def quantities(self, line: int) -> list[tuple[ast.expr, float]]:
         """What a missing factor or term may be: a variable, a dict's entry or an attribute."""
-        found: list[tuple[ast.expr, float]] = [
+        if line in self._quantities:
+            return self._quantities[line]
+        found = self._quantities[line] = [
             (_name(one), cost) for one, cost in self.variables(line).items()
         ]
         for name, key in self._fields:
@@ -91,6 +110,11 @@ class Vocabulary:
         for name in {name for name, _ in self._fields}:
             for key in sorted(key for key in self._keys if not self._strings.get(key)):
                 found.append((ast.Subscript(_name(name), ast.Constant(key), ast.Load()), 1.0))
+        for item in self._entries.values():
+            if all(
+                self._bound_at.get(one.id, 0) <= line for one in ast.walk(item) if _is_read(one)
+            ):
+                found.append((copy.deepcopy(item), 1.5))
         if "self" in self._bound_at:
             found += [
                 (ast.Attribute(_name("self"), one, ast.Load()), 1.0)
@@ -122,6 +146,10 @@ class Vocabulary:
             or name not in self._namespace
             or not (inspect.isroutine(value) or isinstance(value, ModuleType | type))
         )
+
+
+def _assigned(nodes: list[ast.AST]) -> set[str]:
+    return {one.id for one in nodes if isinstance(one, ast.Name) and not _is_read(one)}
 
 
 def _name(name: str) -> ast.Name:
