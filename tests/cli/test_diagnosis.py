@@ -84,6 +84,15 @@ def test_a_call_on_an_object_is_replayed_with_its_history(two_failures, mjc, mjc
     words = ("replay", "0.1", "--test", "test_an_object", "--pdb")
     said = mjc_process(*words, input="p len(seen), 'before'\nc\n").stdout
     assert "starter.py(8)count()" in said and "(2, 'before')" in said and _returned(said) == -7
+    said = mjc_process(*words, input="q\n").stdout
+    assert said.rstrip().endswith("(Pdb)")
+
+
+def test_a_syntax_error_needs_no_search(fall, mjc):
+    fall.starter.write_text(WRONG.replace("):", ")"))
+    said = mjc("check", "0.1").stdout
+    assert "SyntaxError" in said and "hint 0.1" not in said
+    assert "replay" not in mjc("hint", "0.1", "--stage", "3").stdout
 
 
 def test_an_unknown_test_is_refused_with_those_that_fail(two_failures, mjc):

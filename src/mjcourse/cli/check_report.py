@@ -52,7 +52,7 @@ def show_next_step(unit: Unit, run: Run) -> None:
         say(f"What comes next: {mjc_command('status')}")
     elif functions := run.functions_to_fix:
         say(f"Start with {functions[0]}().")
-        if any(outcome.slip != NOT_WRITTEN for outcome in run.failures):
+        if any(map(_has_run, run.failures)):
             curves = ", and see the curves" * any(outcome.curves for outcome in run.failures)
             say(f"Find the line{curves}: {_command('hint', unit, run)}")
 
@@ -63,6 +63,8 @@ def show_findings(unit: Unit, run: Run, findings: Findings, stage: int) -> None:
         say("Every test passes, so there is no hint.")
         return
     say()
+    if any(map(_has_run, run.failures)) and any(one.slip == NOT_WRITTEN for one in run.failures):
+        say("Some of your code is not written yet. This hint is about the rest.")
     for paragraph in findings.paragraphs(stage):
         prose, _, quoted = paragraph.partition("\n")
         say_wrapped(prose, "cyan")
@@ -71,8 +73,14 @@ def show_findings(unit: Unit, run: Run, findings: Findings, stage: int) -> None:
     if stage < findings.last_stage:
         command = _command("hint", unit, run, "--stage", str(stage + 1))
         say(f"For {STAGES[stage]}: {command}")
-    elif any(outcome.call and outcome.slip != NOT_WRITTEN for outcome in run.failures):
+    elif any(map(_has_run, run.failures)):
         say(f"Step through the call that failed: {_command('replay', unit, run, '--pdb')}")
+
+
+def _has_run(failure: Outcome) -> bool:
+    """Not a stub, or code that could not be loaded, of which the check has said all."""
+    is_loaded = failure.fault in ("", "timeout", "crashed")
+    return bool(failure.call) and is_loaded and failure.slip != NOT_WRITTEN
 
 
 def _command(name: str, unit: Unit, run: Run, *more: str) -> str:

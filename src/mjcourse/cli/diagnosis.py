@@ -45,7 +45,9 @@ def hint(
 def replay(
     unit_name: UnitName = "",
     impl: Impl = "",
-    test: Annotated[str, typer.Option(help="A failing test. Default: the first cause.")] = "",
+    test: Annotated[
+        str, typer.Option(help="Words of a test's title. Default: the first cause.")
+    ] = "",
     debug: Annotated[bool, typer.Option("--pdb", help="Step through it in the debugger.")] = False,
 ) -> None:
     """Save the call that failed, with its exact arguments, as a script, and run it."""

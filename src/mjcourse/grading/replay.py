@@ -5,6 +5,7 @@ import inspect
 import operator
 import pdb
 import pprint
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,7 @@ import pytest
 from mjcourse.errors import InputError, did_you_mean
 from mjcourse.grading.diagnosis.call_graph import CallGraph
 from mjcourse.grading.diagnosis.hints import ProbeResults
-from mjcourse.grading.engine.results import Outcome, Run, records_folder
+from mjcourse.grading.engine.results import NOT_WRITTEN, Outcome, Run, records_folder
 from mjcourse.grading.engine.session import seeded_rng
 from mjcourse.grading.engine.settings import Settings
 from mjcourse.grading.rpc.client import RpcClient
@@ -75,7 +76,9 @@ class Replay:
         def invoke(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
             if client.log.calls[-1].number != self.call:
                 return function(*args, **kwargs)
-            results.append((pdb.runcall if debug else operator.call)(function, *args, **kwargs))
+            results.append(
+                (_Debugger().runcall if debug else operator.call)(function, *args, **kwargs)
+            )
             raise _Reached
 
         server.invoke = invoke
@@ -91,19 +94,29 @@ class Replay:
         return RpcClient(unit, Source(Path(self.file)), "debugger", load_plan=plan)
 
 
+class _Debugger(pdb.Pdb):
+    def set_quit(self) -> None:
+        """Otherwise the abandoned call would seem to return None."""
+        sys.settrace(None)
+        raise SystemExit
+
+
 class _Reached(BaseException):
     """Ends the test once the call has been repeated."""
 
 
-def chosen_failure(run: Run, test: str) -> Outcome:
-    """The failure of the test with this name or title; by default, the first cause."""
-    failures = {name: one for one in run.failures for name in (one.name, one.title)}
-    if test and test not in failures:
+def chosen_failure(run: Run, words: str) -> Outcome:
+    """The first cause among the failures whose name or title has these words."""
+    named = [one for one in run.failures if words == one.name] or [
+        one for one in run.failures if words.lower() in f"{one.name} {one.title}".lower()
+    ]
+    if not named:
+        names = [one.name for one in run.failures]
         raise InputError(
-            f"No test called {test!r} fails.{did_you_mean(test, failures)}"
-            f" These do: {', '.join(one.name for one in run.failures)}."
+            f"No test with {words!r} in its name or title fails.{did_you_mean(words, names)}"
+            f" These do: {', '.join(names)}."
         )
-    return failures[test] if test else min(run.failures, key=lambda one: bool(one.follows))
+    return min(named, key=lambda one: (one.slip == NOT_WRITTEN, bool(one.follows)))
 
 
 def save_call(unit: Unit, settings: Settings, run: Run, failure: Outcome) -> tuple[Replay, Path]:

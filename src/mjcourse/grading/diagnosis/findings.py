@@ -65,7 +65,11 @@ class Findings:
             if self.fixed and others:
                 told.append(f"A change at {' or '.join(others)} does the same, so it may be there.")
         if stage >= 3 and first.kind:
-            told.append(f"{'It' if self.fixed else 'A guess: it'} concerns {first.kind}.")
+            told.append(
+                f"That change concerns {first.kind}. It need not be the only cure, or the best."
+                if self.fixed
+                else f"A guess: it concerns {first.kind}."
+            )
         if stage > self.last_stage:
-            told.append("The search found nothing more. More than one small change may be needed.")
+            told.append("The search found nothing more.")
         return told

@@ -1,6 +1,7 @@
 """Import one of a unit's own files by its path, and find its tests."""
 
 import importlib.util
+import inspect
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -28,3 +29,8 @@ def tests_in(module: ModuleType) -> dict[str, Callable[..., object]]:
 
 def is_extension(test: object) -> bool:
     return any(mark.name == "extension" for mark in getattr(test, "pytestmark", []))
+
+
+def title_of(name: str, test: object) -> str:
+    sentence = name.removeprefix("test_").replace("_", " ").capitalize()
+    return (inspect.getdoc(test) or sentence).partition("\n")[0].rstrip(".")

@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import inspect
 from collections.abc import Generator
 from dataclasses import replace
 from functools import cached_property
@@ -17,7 +16,7 @@ from mjcourse.grading.diagnosis.call_graph import CallGraph
 from mjcourse.grading.diagnosis.first_cause import with_first_causes
 from mjcourse.grading.diagnosis.hints import KnownMistakes, ProbeResults, read_hints
 from mjcourse.grading.diagnosis.patterns import read_numbers
-from mjcourse.grading.engine.import_file import is_extension
+from mjcourse.grading.engine.import_file import is_extension, title_of
 from mjcourse.grading.engine.results import (
     NOT_WRITTEN,
     Hint,
@@ -73,10 +72,9 @@ class UnitRunner:
         """Record a test's outcome. `error` is the exception that it raised, if any."""
         log, self.connection.log = self.connection.log, CallLog()
         marker = item.get_closest_marker("points")
-        sentence = item.name.removeprefix("test_").replace("_", " ").capitalize()
         outcome = Outcome(
             name=item.name,
-            title=(inspect.getdoc(item.function) or sentence).partition("\n")[0].rstrip("."),
+            title=title_of(item.name, item.function),
             points=marker.args[0] if marker else 1,
             extension=item.get_closest_marker("extension") is not None,
             passed=error is None,

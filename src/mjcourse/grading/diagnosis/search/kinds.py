@@ -1,4 +1,4 @@
-"""The kinds of slip, in words that follow "It concerns" and do not give the cure."""
+"""The kinds of slip, in words that follow "concerns" and do not give the cure."""
 
 SIGN = "a sign"
 OPERATOR = "an operator"

@@ -41,6 +41,8 @@ _NEAR = 0.7
 _PROBE_SHARE = 0.5
 _SUSPICION_BITS, _UNCALLED_BITS, _CONSTANT_BITS = 4.0, 2.0, 2.0
 _MOST_SUSPECTS = 3
+_NO_CURE = "The search found no small change that passes a test."
+_NO_RESULT = "A test got no result from your code, and the check says why."
 
 
 @dataclass(frozen=True)
@@ -133,7 +135,7 @@ class _Search:
         has_line = guess.suspects and guess.suspects[0].line
         if not (self._results or has_line) and (nearest := self._nearest()):
             suspect = self._suspect(self._code.places[nearest.index], nearest.edit.line)
-            evidence = "No one small change passes a test, but one brings your numbers closer."
+            evidence = f"{_NO_CURE} One brings your numbers closer."
             yield replace(guess, suspects=[suspect], evidence=evidence)
 
     def _nearest(self) -> _Candidate | None:
@@ -189,14 +191,12 @@ class _Search:
         }
 
     def _target(self, failing: list[Check]) -> Check:
-        """The first cause: a failure whose function uses no other that fails, in the least code."""
+        """As in a check, the first function that uses no other that fails; in its least test."""
         functions = {one: call.function if (call := one.first.call) else "" for one in failing}
-
-        def order(check: Check) -> tuple[bool, float]:
-            follows = not self._code.graph.used_by(functions[check]).isdisjoint(functions.values())
-            return follows, len(check.covered) * (0.02 + check.first.seconds)
-
-        return min(failing, key=order)
+        names = list(functions.values())
+        first = min(names, key=lambda name: not self._code.graph.used_by(name).isdisjoint(names))
+        own = (one for one in failing if functions[one] == first)
+        return min(own, key=lambda one: len(one.covered) * (0.02 + one.first.seconds))
 
     def _suspicion(self, target: Check) -> dict[int, float]:
         """Each statement that the target ran, with a cost in bits: 0 for the most suspect."""
@@ -363,7 +363,7 @@ class _Search:
             suspects=list(suspects.values())[:_MOST_SUSPECTS],
             fixed=[one.title for one in best.fixed],
             fixes_all=best.is_whole and best.is_verified,
-            evidence="No one small change passes a test, but one makes more of your numbers right.",
+            evidence=f"{_NO_CURE} One takes your code further.",
         )
 
     def _suspect(self, place: Place, line: int | None = None, kind: str = "") -> Suspect:
@@ -373,7 +373,7 @@ class _Search:
     def _guess(self, target: Check, suspicion: dict[int, float]) -> Findings:
         """What can be said with no edit: where it raised, or which function is the most suspect."""
         if suspect := self._where_it_stopped(target):
-            return Findings([suspect], evidence="Your code stopped with an error.")
+            return Findings([suspect], evidence=_NO_RESULT)
         function = call.function if (call := target.first.call) else ""
         places = self._code.places
         ranked = sorted(suspicion, key=lambda n: (suspicion[n], places[n].piece.name != function))
@@ -382,16 +382,11 @@ class _Search:
             for n in ranked
             if places[n].piece.function and suspicion[n] < 2
         }
-        evidence = f'The first cause seems to be in the test "{target.title}".'
-        return Findings(list(suspects.values())[:_MOST_SUSPECTS], evidence=evidence)
+        return Findings(list(suspects.values())[:_MOST_SUSPECTS], evidence=_NO_CURE)
 
     def _without_search(self, check: Check) -> Findings:
         suspect = self._where_it_stopped(check)
-        evidence = (
-            "Your code is not finished."
-            if is_unwritten(check.first.error)
-            else "Your code could not run."
-        )
+        evidence = "Your code is not finished." if is_unwritten(check.first.error) else _NO_RESULT
         return Findings([suspect] if suspect else [], evidence=evidence)
 
     def _where_it_stopped(self, check: Check) -> Suspect | None:

@@ -47,13 +47,12 @@ def argument_findings(client: TimedClient, check: Check, until: float) -> Iterat
         elif _agrees(client, check, _attempt_with(client, check, value, 0.0), call.number):
             silencing.append(name)
     if ignored:
-        yield f"Here {_listed(ignored)} changes the expected result, but has no effect on yours."
+        yield (
+            "In this test, each of these changes the expected result, but has no effect on yours:"
+            f" {', '.join(ignored[:_MOST_NAMED])}."
+        )
     if 0 < len(silencing) <= _MOST_NAMED:
-        yield f"Your result agrees when {_listed(silencing)} is 0, so look at where that is used."
-
-
-def _listed(names: list[str]) -> str:
-    return " or ".join(names[:_MOST_NAMED])
+        yield f"Your result agrees when {' or '.join(silencing)} is 0. What depends on that?"
 
 
 def _comparison(trial: Trial) -> Comparison | None:

@@ -19,7 +19,7 @@ from mjcourse.grading.diagnosis.hints import (
     results_match,
 )
 from mjcourse.grading.diagnosis.search.live_code import LiveCode
-from mjcourse.grading.engine.import_file import is_extension
+from mjcourse.grading.engine.import_file import is_extension, title_of
 from mjcourse.grading.engine.session import seeded_rng
 from mjcourse.grading.engine.settings import Settings
 from mjcourse.grading.failures import Mismatch
@@ -128,8 +128,7 @@ def list_checks(unit: Unit, settings: Settings, client: RpcClient) -> list[Check
         if {"impl", "rng"}.issuperset(parameters[name]) and (
             settings.extensions or not is_extension(test)
         ):
-            title = (inspect.getdoc(test) or name).partition("\n")[0].rstrip(".")
-            checks.append(Check(name, title, True, partial(run_test, name)))
+            checks.append(Check(name, title_of(name, test), True, partial(run_test, name)))
     binding = [
         name for name in found.binding_probes(known, settings.extensions) if name in known.reference
     ]
