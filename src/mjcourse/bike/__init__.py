@@ -24,7 +24,7 @@ from mjcourse.bike.planar import PlanarTrace, planar_ride
 from mjcourse.bike.road import FLAT, TERRAIN, Grade, Hump, Patch, Road
 from mjcourse.bike.routes.files import load_route
 from mjcourse.bike.routes.layout import ROUTE_SENSORS
-from mjcourse.bike.routes.route import Route
+from mjcourse.bike.routes.route import Route, TrackSmoothing
 from mjcourse.bike.routes.trace import RouteTrace
 from mjcourse.bike.simulate import CoastDown, RideEndedWarning, coast_down, ride
 from mjcourse.bike.statics import Stance
@@ -63,6 +63,7 @@ __all__ = [
     "Swingarm",
     "TightestBend",
     "Trace",
+    "TrackSmoothing",
     "Whipple",
     "assist_law",
     "bicycle_xml",

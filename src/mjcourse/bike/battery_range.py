@@ -40,6 +40,8 @@ class RouteEnergy:
     battery_wh: float
     range_m: float
     """How far the battery lasts on such roads. NaN with no `Drive`, and inf if it is unused."""
+    shortest_hill_m: float
+    """That of the route's `smoothing`, on which the climb depends. 0 if it was not smoothed."""
 
 
 def route_range(bike: Bike, route: Route, cargo_kg: float = 0.0) -> RouteEnergy:
@@ -65,6 +67,7 @@ def route_range(bike: Bike, route: Route, cargo_kg: float = 0.0) -> RouteEnergy:
         motor_wh=motor_j / JOULES_PER_WATT_HOUR,
         battery_wh=used * drive.capacity_wh,
         range_m=range_m if bike.drive else math.nan,
+        shortest_hill_m=route.smoothing.shortest_hill_m if route.smoothing else 0.0,
     )
 
 

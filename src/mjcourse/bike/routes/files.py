@@ -9,15 +9,21 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from mjcourse.bike.routes.route import Route
+from mjcourse.bike.routes.route import Route, TrackSmoothing
+from mjcourse.bike.routes.track_heights import dropouts, without_noise
+from mjcourse.bike.routes.track_line import sideways_noise_m, straightened, strays
+from mjcourse.constants import KMH_PER_MPS
 from mjcourse.errors import InputError, UnusedKeysWarning, blamed_on
 from mjcourse.io.numbers import parse_number, require_one_decimal_mark
 from mjcourse.io.tables import Sheet, read_sheet
 from mjcourse.io.text import read_source
+from mjcourse.validation.arguments import real_array
 
 _EQUATOR_M, _ECCENTRICITY_SQUARED = 6_378_137.0, 6.69437999014e-3  # WGS 84.
 _SPACING_M, _LONGEST_GAP_M = 5.0, 200.0
-_WINDOWS_M = (12, 12, 80)  # For x, y and the height.
+_WINDOWS_M = (12, 12, 80)  # The least smoothing, for x, y and the height.
+_WAVES_PER_WINDOW = 3.1  # `_averaged` halves a wave of this many widths.
+FASTEST_PACE_KMH = 60.0
 
 _NAMES = {
     "x": "x|east|easting",
@@ -40,6 +46,12 @@ def load_route(
 
     `level` ignores the heights. Otherwise the file must have them.
     """
+    fastest = float(real_array(speed_mps, "speed_mps").max(initial=0))
+    if fastest > FASTEST_PACE_KMH / KMH_PER_MPS:
+        raise InputError(
+            f"speed_mps is {fastest:g}, which is {KMH_PER_MPS * fastest:.0f} km/h, and no pace"
+            f" for a whole route. For {fastest:g} km/h, pass {fastest:g} / 3.6."
+        )
     path = Path(path).expanduser()
     is_gpx = path.suffix.lower() in (".gpx", ".xml")
     columns = _gpx_columns(path) if is_gpx else _table_columns(read_sheet(path, numeric=True))
@@ -50,7 +62,8 @@ def load_route(
                 " elevations, or pass level=True (--flat) to ride it as level ground."
             )
         if "lat" in columns:
-            return Route(_from_track(columns, level), speed_mps)
+            points, smoothing = _from_track(columns, level)
+            return Route(points, speed_mps, smoothing=smoothing)
         along = columns["x" if "x" in columns else "distance"]
         heights = 0 * along if level else columns["height"]
         return Route(np.column_stack([along, columns.get("y", 0 * along), heights]), speed_mps)
@@ -146,7 +159,7 @@ def _heading(sheet: Sheet, name: str) -> tuple[str, float] | None:
     return heading, units.get((known[0][1] or "").lower(), 1.0)
 
 
-def _from_track(columns: dict[str, np.ndarray], level: bool) -> np.ndarray:
+def _from_track(columns: dict[str, np.ndarray], level: bool) -> tuple[np.ndarray, TrackSmoothing]:
     """Metres east and north of the first point. A GPS's jitter would add bends and hills."""
     lat, lon = np.radians(columns["lat"]), np.radians(columns["lon"] - columns["lon"][0])
     radius = _EQUATOR_M / np.sqrt(1 - _ECCENTRICITY_SQUARED * np.sin(lat) ** 2)
@@ -158,20 +171,43 @@ def _from_track(columns: dict[str, np.ndarray], level: bool) -> np.ndarray:
     heights = 0 * lat if level else np.interp(np.arange(len(lat)), known, heights[known])
     points = _without_gaps(np.column_stack([points, heights]), columns.get("segment", 0 * lat))
 
-    kept, listed = [0], points[:, :2].tolist()
+    is_stray = strays(points[:, :2])
+    points, numbers = points[~is_stray], np.flatnonzero(~is_stray) + 1
+    if sideways_m := sideways_noise_m(points[:, :2]):
+        points[:, :2] = straightened(points[:, :2], sideways_m)
+    along = _along_m(points[:, :2])
+    # Heights that were filled in would hide the noise of the others.
+    measured = np.flatnonzero(np.isin(numbers - 1, known) | level)
+    is_out = dropouts(along[measured], points[measured, 2], numbers[measured])
+    measured = measured[~is_out]
+    # A receiver whose height drifts also strays sideways, which a planned route does not.
+    heights, noise_m, shortest_m = without_noise(
+        along[measured], points[measured, 2], sideways_m > 0
+    )
+    points[:, 2] = np.interp(along, along[measured], heights)
+
+    metres = np.linspace(0, along[-1], math.ceil(along[-1]) + 1)
+    pairs = zip(points.T, _WINDOWS_M, strict=True)
+    smooth = np.transpose([_averaged(np.interp(metres, along, one), width) for one, width in pairs])
+    shortest_m = max(shortest_m, _WAVES_PER_WINDOW * _WINDOWS_M[2])
+    smoothing = TrackSmoothing(
+        sideways_m, noise_m, float(shortest_m), int(is_stray.sum() + is_out.sum())
+    )
+    return np.vstack([smooth[: -1 : round(_SPACING_M)], smooth[-1]]), smoothing
+
+
+def _along_m(points: np.ndarray) -> np.ndarray:
+    """Each point's distance from the start, measured in strides that jitter cannot lengthen."""
+    kept, listed = [0], points.tolist()
     for index, point in enumerate(listed):
         if math.dist(point, listed[kept[-1]]) >= _SPACING_M:
             kept.append(index)
     kept[max(len(kept) - 1, 1) :] = [len(listed) - 1]
-    length_m = Route(points[kept, :2]).length_m  # Refuse one that is too long, before resampling.
-    along = np.append(0, np.cumsum(np.hypot(*np.diff(points[kept, :2], axis=0).T)))
-    everywhere = np.interp(np.arange(len(lat)), kept, along)
-    metres = np.linspace(0, length_m, math.ceil(length_m) + 1)
-    pairs = zip(points.T, _WINDOWS_M, strict=True)
-    smooth = np.transpose(
-        [_averaged(np.interp(metres, everywhere, one), width) for one, width in pairs]
+    Route(points[kept])  # Refuse one that is too long, before resampling.
+    along, path = (
+        np.append(0, np.cumsum(np.hypot(*np.diff(one, axis=0).T))) for one in (points[kept], points)
     )
-    return np.vstack([smooth[: -1 : round(_SPACING_M)], smooth[-1]])
+    return np.interp(path, path[kept], along)
 
 
 def _without_gaps(points: np.ndarray, segments: np.ndarray) -> np.ndarray:

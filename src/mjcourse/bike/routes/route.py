@@ -21,7 +21,20 @@ _CORNER_CUT_M, _CORNER_RADIUS_M, _SHARP_HALF_TURN = 0.15, 4.5, math.radians(55)
 _SMOOTHING_M = 0.5
 _SLOWEST_BEND_MPS = 1.0
 LEAN_MARGIN = 0.8  # Of the bike's lean limit.
-_STEEPEST = 0.5
+STEEPEST = 0.5
+
+
+@dataclass(frozen=True)
+class TrackSmoothing:
+    """What `load_route` found in a GPS track, and took out of it."""
+
+    sideways_noise_m: float
+    height_noise_m: float
+    """Both are standard deviations. They are 0 where no noise could be told from the road."""
+    shortest_hill_m: float
+    """A shorter hill, from foot to foot, is smoothed away unless it stands far above the noise."""
+    outliers: int
+    """How many positions and heights were dropped."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,6 +51,8 @@ class Route:
     most_lean_deg: float = 30.0
     braking_mps2: float = 2.0
     """The deceleration that the rider plans with."""
+    smoothing: TrackSmoothing | None = None
+    """`load_route` sets this for a file of latitudes and longitudes."""
 
     def __post_init__(self) -> None:
         points, speeds = (
@@ -67,10 +82,10 @@ class Route:
             np.diff(self._knots()[:, 2]),
             np.hypot(*np.diff(self._knots()[:, :2], axis=0).T),
         )
-        if (steep := np.abs(rises) > _STEEPEST * runs).any():
+        if (steep := np.abs(rises) > STEEPEST * runs).any():
             raise InputError(
                 f"{runs[: np.argmax(steep)].sum():.0f} m along, the route is steeper than"
-                f" {_STEEPEST:.0%}. Correct its heights there, or their unit; or leave them out"
+                f" {STEEPEST:.0%}. Correct its heights there, or their unit; or leave them out"
                 " (level=True, or --flat)."
             )
 
@@ -88,6 +103,16 @@ class Route:
         return (
             len(self.points_m) > 3 and math.dist(self.points_m[0, :2], self.points_m[-1, :2]) < 0.01
         )
+
+    def sharp_turn_near(self, point_m: np.ndarray) -> float | None:
+        """How far along the route is the nearest corner of over 100°, if its arc may pass here."""
+        points = self._knots()[:, :2]
+        sides = _direction(np.diff(points, axis=0))
+        is_sharp = (sides[:-1] * sides[1:]).sum(axis=1) < math.cos(math.radians(100))
+        apart = np.where(is_sharp, np.hypot(*(points[1:-1] - point_m).T), math.inf)
+        if apart.min(initial=math.inf) > 2 * _CORNER_RADIUS_M:
+            return None
+        return float(_distances(points)[np.argmin(apart) + 1])
 
     def _knots(self) -> np.ndarray:
         """Rows of x, y, height and speed, without repeated points."""

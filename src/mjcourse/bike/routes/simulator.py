@@ -54,7 +54,7 @@ def simulate_route(
     model, data = wheels.model, wheels.data
     reach_m = duration_s * max(2 * np.max(route.speed_mps), 1.5 * speed_mps, 15) + _BEYOND_REACH_M
     line = route.line(bike, reach_m)
-    _require_no_reversal(line, duration_s * max(np.max(route.speed_mps), speed_mps))
+    _require_no_reversal(route, line, duration_s * max(np.max(route.speed_mps), speed_mps))
     profile, state = _profile(line, road), np.zeros(1, ROUTE_ROW)
     state["wanted_lean"] = _lean_into_bend(data, bike, -line[CURVATURE, LEAD_IN + _SETTLED_COLUMN])
     _place(model, data, line, profile, bike.wheelbase_m)
@@ -87,11 +87,13 @@ def simulate_route(
     )
 
 
-def _require_no_reversal(line: np.ndarray, reach_m: float) -> None:
+def _require_no_reversal(route: Route, line: np.ndarray, reach_m: float) -> None:
     headings = line[HEADING, : LEAD_IN + math.ceil(reach_m / SPACING_M)]
     turned = np.abs(headings[_REVERSAL_COLUMNS:] - headings[:-_REVERSAL_COLUMNS])
     if (reverses := turned > 0.75 * math.pi).any():
-        along_m = SPACING_M * (np.argmax(reverses) - LEAD_IN)
+        column = int(np.argmax(reverses)) + _REVERSAL_COLUMNS // 2
+        # The line cuts metres off a sharp corner, and the user knows only the route's own points.
+        along_m = route.sharp_turn_near(line[[X, Y], column]) or SPACING_M * (column - LEAD_IN)
         raise InputError(
             f"The route turns back on itself after {along_m:.0f} m."
             " End it there, or draw the turn as wide as the bike needs."
