@@ -1,5 +1,6 @@
 """Pack a bike's parameters into the records that its kernels read."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,8 @@ def constants_record(bike: Bike, cargo_kg: float, step_s: float, model: Any = No
         "drag_n_s2_per_m2": AIR_DENSITY_20C * bike.drag_area_m2 / 2,
         "shock_n_per_m": bike.rear_spring_n_per_m or 0.0,
         "shock_n_s_per_m": bike.rear_damper_n_s_per_m,
+        "motor_peak_power_w": bike.motor_peak_power_w or math.inf,
+        "battery_limit_a": drive.battery_limit_a or math.inf,
         "capacity_j": JOULES_PER_WATT_HOUR * drive.capacity_wh,
         "is_sprung": [getattr(bike, f"{end}_spring_n_per_m") is not None for end in ENDS],
     }

@@ -21,6 +21,7 @@ CONSTANTS = np.dtype(
             (name, float)
             for name in ("rider_n_m", "most_assist_n_m", "rider_power_w", "assist_ratio")
         ],
+        *[(name, float) for name in ("motor_peak_power_w", "battery_limit_a")],
         *[(name, float) for name in ("shock_n_per_m", "shock_n_s_per_m", "bearing_n_m_s")],
         *[
             (name, float)

@@ -88,10 +88,12 @@ class Bike(Validated):
     rider_power_w: Annotated[float, limits(at_least=0, at_most=2000)] = 150.0
     """The most that the rider gives on a route."""
     assist_ratio: Annotated[float, limits(at_least=0, at_most=20)] = 2.0
-    """On a route, the motor's torque over the rider's, until one of them is at its limit."""
+    """On a route, the motor's torque over the rider's, until the motor is at a limit."""
     assist_limit_kmh: Annotated[float, limits(at_least=6, at_most=60)] = 25.0
     """On a route, the assist fades over the last 2 km/h before this speed."""
     gravity_mps2: Positive = GRAVITY
+    motor_peak_power_w: Annotated[float, limits(at_least=50, at_most=20_000)] | None = None
+    """The most that the motor gives, before its gears' friction. It is not the rated power."""
 
     def _check(self) -> None:
         if self.swingarm and not self.rear_spring_n_per_m:

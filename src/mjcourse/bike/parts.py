@@ -114,6 +114,7 @@ class Drive(Validated):
     kt: Positive = 1.1
     resistance_ohm: Positive = 0.25
     current_limit_a: Positive = 30.0
+    """In the motor's winding. At low speed that is more than the battery's current."""
     friction_base: NotNegative = 0.4
     load_friction_base: NotNegative = 0.03
     friction_viscous: NotNegative = 0.01
@@ -124,6 +125,8 @@ class Drive(Validated):
     charge: Fraction = 1.0
     gear_range: Annotated[float, limits(at_least=1, at_most=10)] = 1.0
     """For a mid-drive: its top gear's ratio over its lowest's. The rest is then for top gear."""
+    battery_limit_a: Positive | None = None
+    """The most that the controller draws from the battery."""
 
     @property
     def open_circuit_v(self) -> float:

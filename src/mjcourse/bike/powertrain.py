@@ -1,5 +1,6 @@
 """Compute the assist law, the motor's output, and the rider's share, for every model."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -42,17 +43,19 @@ def most_pedal_torque(c: Any, spin: float) -> float:
 
 @equation
 def pedelec_assist(c: Any, needed_n_m: float, spin: float) -> float:
-    """The motor's share of a torque: by the assist ratio, or all that the rider cannot give."""
-    share = needed_n_m * c.assist_ratio / (1 + c.assist_ratio)
+    """The motor's share of a torque: `assist_ratio` times the rider's, within its limits."""
+    rider_n_m = min(needed_n_m / (1 + c.assist_ratio), most_pedal_torque(c, spin))
     raised_mps = c.assist_limit_kmh / KMH_PER_MPS - FADE_TO_MPS
     most = c.most_assist_n_m * assist_fraction(spin * c.radius_m[0] - raised_mps)
-    return min(max(share, needed_n_m - most_pedal_torque(c, spin), 0.0), most)
+    return min(max(c.assist_ratio * rider_n_m, 0.0), most)
 
 
 @equation
 def run_motor(c: Any, motor: Any, row: Any, before: Any, spin: float, wanted_n_m: float) -> None:
     """Fill in the torque that reaches the wheel, and the battery. `before` may be `row` itself."""
-    wanted_n_m = min(max(wanted_n_m, 0.0), c.most_assist_n_m)
+    wanted_n_m = min(
+        max(wanted_n_m, 0.0), c.most_assist_n_m, c.motor_peak_power_w / max(spin, 1e-9)
+    )
     if not c.has_drive:
         row.assist_n_m = wanted_n_m
         return
@@ -70,8 +73,12 @@ def run_motor(c: Any, motor: Any, row: Any, before: Any, spin: float, wanted_n_m
     gear = min(max(best_spin / max(spin, 1e-9), 1.0), c.gear_range)
     spin, wanted_n_m = gear * spin, wanted_n_m / gear
     torque = max(limited_torque(motor, wanted_n_m / motor.kt, row.battery_v, spin), 0.0)
-    amps = torque / motor.kt
+    amps, emf_v = torque / motor.kt, motor.kt * spin
+    most_w = c.battery_limit_a * row.battery_v
+    if amps * (emf_v + motor.R * amps) > most_w:
+        amps = (math.sqrt(emf_v**2 + 4 * motor.R * most_w) - emf_v) / (2 * motor.R)
+        torque = motor.kt * amps
     # The H-bridge conserves power, so battery power equals the winding's power.
-    row.battery_a = max(amps * (motor.kt * spin + motor.R * amps), 0.0) / row.battery_v
+    row.battery_a = max(amps * (emf_v + motor.R * amps), 0.0) / row.battery_v
     friction = friction_limit(motor, torque, -before.assist_n_m / gear, spin)
     row.assist_n_m = gear * max(torque - friction - motor.friction_viscous * abs(spin), 0.0)
