@@ -166,6 +166,34 @@ def test_the_range_on_the_flat_is_the_closed_form_and_the_battery_does_run_out_t
     assert route_range(bike, Route([(0, 0, 0), (100, 0, 30)]), 100).pushed_m > 90
 
 
+@pytest.mark.parametrize("ratio", [0, 0.5, 2])
+def test_the_assist_ratio_holds_on_a_hill_and_sets_the_speed(ratio):
+    bike = LONG_JOHN.replace(assist_ratio=ratio, drive=None, drag_area_m2=0, bearing_n_m_s=0)
+    trip = route_range(bike, Route([(0, 0, 0), (3000, 0, 150)], 6.0), 50)
+    assert trip.motor_wh == pytest.approx(ratio * trip.rider_wh, rel=0.01)
+    speed = 150 * (1 + ratio) / (170.5 * G * (0.05 + 0.008))
+    assert 3000 / trip.time_s == pytest.approx(speed, rel=0.02)
+
+
+def test_the_motor_keeps_to_its_peak_power_and_the_battery_to_its_current():
+    hill, bike = Route([(0, 0, 0), (2000, 0, 140)], 6.0), LONG_JOHN.replace(assist_ratio=10)
+    trip = route_range(bike.replace(drive=None, motor_peak_power_w=400), hill, 50)
+    assert 3600 * trip.motor_wh / trip.time_s == pytest.approx(400, rel=0.01)
+    drive = bike.drive.replace(battery_limit_a=10, empty_v=54.6, battery_ohm=0)
+    trip = route_range(bike.replace(drive=drive), hill, 50)
+    assert 3600 * trip.battery_wh / trip.time_s == pytest.approx(546, rel=0.01)
+
+
+def test_a_stop_in_a_bend_is_what_its_brakes_give_by_hand():
+    bend, straight = (braking_limit(LONG_JOHN, 0, 5.5, radius_m) for radius_m in (10.0, np.inf))
+    moving_kg = 120.5 + 0.18 / 0.335**2 + 0.075 / 0.25**2
+    for stop in (bend, straight):
+        by_hand = (stop.brake_n_m[0] / 0.335 + stop.brake_n_m[1] / 0.25) / moving_kg + 0.008 * G
+        assert stop.deceleration_mps2 == pytest.approx(by_hand, rel=0.03)
+        assert stop.distance_m == pytest.approx(5.5 * 0.15 + 5.5**2 / (2 * by_hand), rel=0.04)
+    assert bend.distance_m > straight.distance_m
+
+
 def test_the_tightest_bend_at_full_lock_is_what_mujoco_rides():
     bike = LONG_JOHN.replace(steer_limit_deg=30, tyre=SlipTyre())  # With no camber thrust.
     trace = ride(25, 0, False, bike=bike, route=Route(circle(2.5), 0.5))
@@ -211,7 +239,8 @@ def test_braking_is_limited_by_grip_on_a_wet_road_and_by_the_rear_wheel_on_a_dry
         (lambda: Route([(0, 0), (0, 0)]), "length"),
         (lambda: Route(STRAIGHT, [1, 2, 3]), "one for each point"),
         (lambda: Route([(0, 0, 0), (10, 0, 80)]), "steeper"),
-        (lambda: ride(route=Route([(0, 0), (60, 0), (1, 0)])), "turns back on itself after 5. m"),
+        (lambda: ride(route=Route([(0, 0), (60, 0), (1, 0)])), "turns back on itself after 60 m"),
+        (lambda: ride(route=Route([(0, 0), (30, 0), (0, 0)])), "after 30 m"),
         (lambda: ride(route=STRAIGHT), r"Route\(points_m\)"),
         (lambda: ride(route=Route(STRAIGHT), rider=lambda s: None), "steering torque at 0.000 s"),
     ],

@@ -16,7 +16,8 @@ from mjcourse.bike.routes.trace import RouteTrace
 from mjcourse.validation.arguments import real
 
 _GENTLEST_MPS2, _HARDEST_MPS2, _BISECTIONS = 0.4, 13.2, 7
-_STRAIGHT_S, _ENTRY_S, _BEND_S, _SQUEEZE_S = 1.0, 2.0, 5.0, 0.3
+_STRAIGHT_S, _ENTRY_S, _BEND_S = 1.0, 2.0, 5.0
+SQUEEZE_S = 0.3
 _WIDEST_M, _LOCKED_SLIP, _WALKING_MPS = 0.5, -0.5, 1.0
 _LEAST_SPEED_SHARE = 0.95
 
@@ -30,9 +31,9 @@ class BrakingLimit:
     trace: RouteTrace
     """That stop, or the gentlest if none succeeds."""
     deceleration_mps2: float = math.nan
-    """The mean over the last three quarters of the speed."""
+    """The mean over the last three quarters of the speed, that these brakes give straight on."""
     distance_m: float = math.nan
-    """From the first touch of the brakes."""
+    """From the first touch of the brakes. In a bend, it is no less than theirs straight on."""
     brake_n_m: tuple[float, float] = (math.nan, math.nan)
     """The (rear, front) brakes' mean torques over that part."""
 
@@ -47,23 +48,46 @@ def braking_limit(
     """Ride straight on, or into a left bend of this radius, and stop. It is found to 0.1 m/s².
 
     The rider does not foresee it. The brakes come on over 0.3 s, and are shared ideally:
-    by the wheels' loads.
+    by the wheels' loads. A radius of None or inf is straight on.
     """
     speed = real(speed_mps, "speed_mps", at_least=2, at_most=20)
-    curvature = 0.0 if radius_m is None else 1 / real(radius_m, "radius_m", at_least=1)
+    is_straight = radius_m is None or (isinstance(radius_m, float) and radius_m == math.inf)
+    curvature = 0.0 if is_straight else 1 / real(radius_m, "radius_m", at_least=1)
     strong = bike.replace(rider_power_w=2000.0)  # So that the speed holds until the stop.
     setting = strong, cargo_kg, speed, curvature, Road(friction=friction)
     low, high, limit = _GENTLEST_MPS2, _HARDEST_MPS2, f"nothing, up to {_HARDEST_MPS2:g} m/s²"
-    best = _stop(*setting, low)
+    best = _credited_stop(*setting, low)
     if best.limit:
         return best
     for _ in range(_BISECTIONS):
         middle = (low + high) / 2
-        if (tried := _stop(*setting, middle)).limit:
+        if (tried := _credited_stop(*setting, middle)).limit:
             high, limit = middle, tried.limit
         else:
             low, best = middle, tried
     return dataclasses.replace(best, limit=limit)
+
+
+def _credited_stop(
+    bike: Bike, cargo_kg: float, speed: float, curvature: float, road: Road, wanted: float
+) -> BrakingLimit:
+    """A stop, with no credit for what is not the brakes' doing.
+
+    To stand a slowing bike up, the rider steers far into the bend. The front tyre then scrubs, and
+    the rear wheel, where speed is measured, slows sooner than the bike. So the figures are those
+    of the same brakes straight on.
+    """
+    stop = _stop(bike, cargo_kg, speed, curvature, road, wanted)
+    if stop.limit or not curvature:
+        return stop
+    straight = _stop(bike, cargo_kg, speed, 0.0, road, wanted)
+    if straight.limit:
+        return BrakingLimit(straight.limit, stop.trace)
+    return dataclasses.replace(
+        stop,
+        deceleration_mps2=min(stop.deceleration_mps2, straight.deceleration_mps2),
+        distance_m=max(stop.distance_m, straight.distance_m),
+    )
 
 
 def _stop(
@@ -73,7 +97,7 @@ def _stop(
     force_n = wanted * masses_kg(bike, cargo_kg)[1]
     straight_m = _STRAIGHT_S * speed
     start_m = straight_m + _BEND_S * speed * bool(curvature)
-    end_m = start_m + speed * _SQUEEZE_S / 2 + speed**2 / (2 * wanted)
+    end_m = start_m + speed * SQUEEZE_S / 2 + speed**2 / (2 * wanted)
     along = np.arange(0, 1.2 * end_m + 10, 0.25)
     tightening = np.clip((along[1:] - straight_m) / (_ENTRY_S * speed), 0, 1)
     heading = np.cumsum(curvature * tightening * np.diff(along))
@@ -84,7 +108,7 @@ def _stop(
     def braking(sensors: Sensors) -> float:
         if not squeezed_at and sensors["along_m"] >= start_m:
             squeezed_at.append(sensors["time_s"])
-        share = min((sensors["time_s"] - squeezed_at[0]) / _SQUEEZE_S, 1.0) if squeezed_at else 0.0
+        share = min((sensors["time_s"] - squeezed_at[0]) / SQUEEZE_S, 1.0) if squeezed_at else 0.0
         return share * force_n
 
     duration_s = 1.2 * start_m / speed + speed / wanted + 1
