@@ -75,7 +75,30 @@ def test_a_motor_is_sized_from_a_spec_sheet_and_a_mid_drives_gears_help_it_climb
         efficiencies.append(trip.motor_wh / trip.battery_wh)
     assert 0.6 < min(efficiencies) <= max(efficiencies) < 0.85
     ungeared = route_range(bike.replace(drive=bike.drive.replace(gear_range=1)), hill, 80)
-    assert ungeared.time_s > 1.5 * trip.time_s
+    assert ungeared.battery_wh > 1.15 * trip.battery_wh
+
+
+def test_a_mid_drive_climbs_further_than_a_hub_motor_of_its_torque(saved):
+    hill, motor = Route([(0, 0, 0), (1000, 0, 120)], 5.5), "most_assist_n_m: 100\nassist_ratio: 3.4"
+    mid, hub = (
+        route_range(load_bike(saved(f"{MINE}{motor}\ndrive: {{gear_range: {gears}}}")), hill, 50)
+        for gears in (3.8, 1)
+    )
+    assert mid.range_m > hub.range_m and mid.time_s == pytest.approx(hub.time_s, rel=0.05)
+
+
+def test_a_spec_sheets_amps_are_the_batterys(saved):
+    text = f"{MINE}most_assist_n_m: 65\ndrive: {{full_v: 54.6, current_limit_a: 25}}"
+    drive = load_bike(saved(text)).drive
+    assert drive.battery_limit_a == 25 and drive.kt * drive.current_limit_a >= 65
+
+
+def test_a_base_does_not_lend_its_motor_to_another_voltage_or_to_gears(saved):
+    drive = "most_assist_n_m: 50\ndrive: {capacity_wh: 725, full_v: 42, gear_range: 3.8}"
+    with pytest.warns(DerivedParametersWarning, match="kt = .*empty_v = 32.3"):
+        based = load_bike(saved(f"base: long_john\n{drive}")).drive
+    own = load_bike(saved(MINE.replace("0.33", "0.335") + drive)).drive
+    assert (based.kt, based.empty_v) == pytest.approx((own.kt, own.empty_v), rel=0.02)
 
 
 def test_a_base_lends_what_is_left_out(saved):
@@ -111,6 +134,13 @@ def test_a_base_lends_what_is_left_out(saved):
         ("[0.35, 1.1]", "[1.1, 0.35]", "only 0.35 m high"),
         ("cargo:", "tyre: nope.tir\ncargo:", r":11: tyre is 'nope.tir', and there is no such"),
         ("cargo:", "base: bike.yaml\ncargo:", "leads back"),
+        ("cargo:", "motor_power_w: 250\ncargo:", ":11: .* write motor_peak_power_w"),
+        ("cargo:", "most_assist_n_m: 65\ndrive: {kt: 0.12}\ncargo:", ":12: .* at the wheel"),
+        ("cargo:", "rolling_resistance: 0.08\ncargo:", ":11: .* 0.008 on asphalt"),
+        ("cargo:", "rear_spring_n_per_m: 450\ncargo:", ":11: .* 1 lb/in is 175"),
+        ("cargo:", "rear_spring_n_per_m: 28000\ncargo:", "try rear_damper_n_s_per_m: 980"),
+        ("[1.1, 0.5]", "[1.1, 0.16]", ":11: cargo reaches 0.04 m below the ground"),
+        (MINE, "base: long_john\nwheelbase_m: 1.3", ":2: .* front wheel inside the cargo"),
         ("[0.35, 1.1]", "[-0.9, 1.1]", "front wheel lifts"),
     ],
 )
@@ -222,4 +252,5 @@ def test_the_command_answers_a_designers_questions(mjc, saved, tmp_path):
     assert answers["Range"][0]["range (km)"] > answers["Range"][-1]["range (km)"] > 10
     assert len(answers["Braking"]) == 4 and "estimates" in answers["notes"][0]
     assert "&lt;b&gt;" in page.read_text(encoding="utf-8")
+    assert "from 8 to 70 km/h" in mjc("bike", bike, "--speed", "5.5", "--out", page).stdout
     assert "no effect without a FILE" in mjc("bike", "--route", route).stdout

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -41,6 +42,8 @@ _ASSUMED = (
     "rider_power_w",
 )
 _NO_LOAD_OVER_LIMIT, _TORQUE_RESERVE = 1.3, 1.05
+_CHAIN_LOSS = 0.03  # A mid-drive's power also passes through the chain.
+_MOTOR_POWER = re.compile(r"((motor|peak|max|most|rated|assist)_)*(power|power_w|w|watts)")
 
 
 def load_bike(source: WhippleParameters) -> Bike:
@@ -67,6 +70,7 @@ def _load(path: Path, children: tuple[Path, ...]) -> Bike:
         if parent in (path, *children):
             raise InputError(f"{file.place('base')}: base leads back to this file.")
         base = _load(parent, (*children, path))
+    is_new_motor = _is_new_motor(file, base)
     for key in _PARTS.keys() & values.keys():
         values[key] = _part(file, key, getattr(base, key, None))
     with file.blamed():
@@ -78,11 +82,23 @@ def _load(path: Path, children: tuple[Path, ...]) -> Bike:
             bike = bike.replace(
                 trail_m=bike.trail_m + (bike.fork_offset_m - offset_m) / math.cos(bike.rake)
             )
-        if values.get("drive") and not getattr(base, "drive", None):
+        if is_new_motor:
             bike = bike.replace(drive=_sized_drive(bike, file.values["drive"]))
         require_plausible(bike, values)
-    _warn_of_estimates(file, bike, values, base)
+    _warn_of_estimates(file, bike, values, base, is_new_motor)
     return bike
+
+
+def _is_new_motor(file: YamlFile, base: Bike | None) -> bool:
+    """A base's motor is wound for its own voltage and gears, so it does not suit others."""
+    if not isinstance(stated := file.values.get("drive"), dict):
+        return False
+    if not (base and base.drive):
+        return True
+    old = vars(base.drive)
+    return "kt" not in stated and any(
+        unquoted(stated.get(key, old[key])) != old[key] for key in ("full_v", "gear_range")
+    )
 
 
 def _find_base(file: YamlFile, name: object) -> Path:
@@ -106,6 +122,12 @@ def _entries(
         )
     for key, value in values.items():
         place = file.place(*keys, str(key))
+        if key not in (*known, *others) and _MOTOR_POWER.fullmatch(str(key)):
+            raise InputError(
+                f"{place}: there is no key {key!r} here. For the motor's power, write"
+                " motor_peak_power_w, with no indent. Give its peak, which is often twice the rated"
+                " 250 W or more."
+            )
         if key not in (*known, *others):
             raise InputError(
                 f"{place}: there is no key {key!r} here.{did_you_mean(str(key), [*known, *others])}"
@@ -135,8 +157,9 @@ def _part(file: YamlFile, key: str, inherited: Any) -> Any:
         if "file" in values:
             label = f"{file.place(key, 'file')}: {key}"
             values["tyre"] = load_tyre(find_part(label, values.pop("file"), [file.path.parent]))
-    if kind is Drive and not inherited and isinstance(values.get("full_v"), int | float):
-        values.setdefault("empty_v", values["full_v"] * Drive.empty_v / Drive.full_v)
+    if kind is Drive and isinstance(values.get("full_v"), int | float):
+        cells = inherited or Drive()
+        values.setdefault("empty_v", values["full_v"] / cells.full_v * cells.empty_v)
     if inherited and values.keys() & {"mass_kg", "radius_m"} and "inertia_kg_m2" not in values:
         values["inertia_kg_m2"] = _scaled_inertia(inherited, values)
     needed = [one.name for one in dataclasses.fields(kind) if one.default is dataclasses.MISSING]
@@ -164,26 +187,41 @@ def _sized_drive(bike: Bike, stated: Mapping[str, Any]) -> Drive:
     """Fill in a motor that gives the stated assist, from what a spec sheet would say."""
     assert bike.drive
     usual, drive = Drive(), bike.drive
+    if "current_limit_a" in stated and "kt" not in stated:
+        # A spec sheet's amps are the battery's. The winding's would mean nothing without its kt.
+        if "battery_limit_a" in stated:
+            raise InputError(
+                "drive has both current_limit_a and battery_limit_a. The first is then the motor's"
+                " own current, which needs its kt. Add kt, or leave out current_limit_a."
+            )
+        drive = drive.replace(battery_limit_a=drive.current_limit_a)
     no_load_mps = _NO_LOAD_OVER_LIMIT * bike.assist_limit_kmh / KMH_PER_MPS
     kt = drive.kt if "kt" in stated else drive.empty_v * bike.rear_wheel.radius_m / no_load_mps
-    amps = _TORQUE_RESERVE * bike.most_assist_n_m / (kt * drive.gear_range)
-    amps = drive.current_limit_a if "current_limit_a" in stated else amps or usual.current_limit_a
+    # A mid-drive is sized in top gear too. Sized in its lowest, it would have the torque but only
+    # 1/gear_range of the power, and would climb at its current limit, where it is least efficient.
+    amps = _TORQUE_RESERVE * bike.most_assist_n_m / kt or usual.current_limit_a
+    amps = drive.current_limit_a if {"kt", "current_limit_a"} <= stated.keys() else amps
     # It has the usual motor's losses at each torque; or, if it is stronger, at its full torque.
     ohms = usual.resistance_ohm * min(kt / usual.kt, usual.current_limit_a / amps) ** 2
-    sized = {"kt": kt, "current_limit_a": amps, "resistance_ohm": ohms}
-    return drive.replace(**{key: value for key, value in sized.items() if key not in stated})
+    ohms = drive.resistance_ohm if "resistance_ohm" in stated else ohms
+    if "load_friction_base" not in stated:
+        # That friction acts on both the motor's torque and the load's, so each takes half.
+        chain = _CHAIN_LOSS / 2 * (drive.gear_range > 1)
+        drive = drive.replace(load_friction_base=usual.load_friction_base + chain)
+    return drive.replace(kt=kt, current_limit_a=amps, resistance_ohm=ohms)
 
 
 def _warn_of_estimates(
-    file: YamlFile, bike: Bike, values: dict[str, Any], base: Bike | None
+    file: YamlFile, bike: Bike, values: dict[str, Any], base: Bike | None, is_new_motor: bool
 ) -> None:
     parts = [key for key in _PARTS if getattr(values.get(key), "inertia_kg_m2", True) is None]
     notes = [f"the inertia of {', '.join(parts)}"] if parts else []
     if not base:
         notes += [f"{key} = {getattr(bike, key):g}" for key in _ASSUMED if key not in values]
         notes += [] if "tyre" in values else ["the tyre synthetic_bicycle"]
-    if values.get("drive") and not getattr(base, "drive", None):
-        stated = {*file.values["drive"], "charge", "gear_range"}
+    if is_new_motor:
+        stated = {*file.values["drive"], "charge", "gear_range", "battery_limit_a"}
+        stated -= set() if "kt" in stated else {"current_limit_a"}
         left = [f"{key} = {one:.3g}" for key, one in vars(bike.drive).items() if key not in stated]
         notes += [f"in drive, {', '.join(left)}"] if left else []
     if notes:
