@@ -28,7 +28,8 @@ def bike(
         Number, typer.Option(help="With FILE: the radius in m to brake in. Default: 10.")
     ] = None,
     friction: Annotated[
-        Number, typer.Option(help="With FILE: the road's. 1.3 is dry, and 0.7 wet.")
+        Number,
+        typer.Option(help="With FILE: it multiplies the tyre's own grip. 1.3 is dry, and 0.7 wet."),
     ] = None,
     duration: Annotated[Number, typer.Option(help="Of the ride, in s. Default: 18.")] = None,
     flat: Annotated[bool, typer.Option("--flat", help="Leave out the hills.")] = False,
@@ -89,6 +90,16 @@ def _option(value: Number, name: str, default: float, **limits: Any) -> float:
     return real(default if value is None else value, name, **limits)
 
 
+def _speed_mps(speed_kmh: float, has_route: bool) -> float:
+    from mjcourse.bike.routes.files import FASTEST_PACE_KMH
+
+    fastest = FASTEST_PACE_KMH if has_route else 70
+    if not 8 <= speed_kmh <= fastest:
+        hint = f" {speed_kmh:g} m/s is {KMH_PER_MPS * speed_kmh:.3g} km/h." * (2.2 < speed_kmh < 8)
+        raise InputError(f"--speed is {speed_kmh:g}, and must be from 8 to {fastest:g} km/h.{hint}")
+    return speed_kmh / KMH_PER_MPS
+
+
 def _design(
     file: str,
     cargo: Number,
@@ -104,7 +115,7 @@ def _design(
 
     with terminal.warnings_as_notes() as notes:
         own = load_bike(file)
-        speed_mps = _option(speed, "--speed", 20, at_least=8, at_most=70) / KMH_PER_MPS
+        speed_mps = _speed_mps(20 if speed is None else speed, has_route=route is not None)
         line = load_route(route, speed_mps, level=flat) if route else None
     study = DesignStudy(
         Path(file).stem,

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from mjcourse.bike import Bike, BrakingLimit, Route, braking_limit, route_range, tightest_bend
+from mjcourse.bike.braking import SQUEEZE_S
 from mjcourse.bike.drawing import animate
 from mjcourse.constants import KMH_PER_MPS
 from mjcourse.display import BLUE, GREEN, GREY, RED, Table, use_style
@@ -66,18 +67,30 @@ class DesignStudy:
         notes = {
             "Sag": "At rest, with the rider on. Sag is vertical.",
             "Self-stable speeds": "Where the bike recovers from a push with nobody steering: in"
-            f" Whipple's model with no slip, and on its tyres. The wobble is that at {kmh}.",
+            f" Whipple's model with no slip, and on its tyres. They differ since tyres slip"
+            " sideways, lag and have a round tread."
+            " Design to the figure on tyres, and use Whipple's to compare with published bikes."
+            f" The wobble is that at {kmh}.",
             "Tightest bend": f"A steady bend with {self.cargo_kg:g} kg, with no margin for getting"
             f" into it. The road's friction is {self.friction:g}, where 1.3 is dry.",
             "Braking": f"The hardest unforeseen stop from {kmh} in which the rider stays in"
-            " control, with brakes as strong as need be, shared ideally.",
+            " control, with brakes as strong as need be, shared ideally. They come on over"
+            f" {SQUEEZE_S:g} s, which the stop includes and the m/s² leaves out. In the bend, both"
+            " are what those brakes give straight on, with no credit for the front tyre's scrub.",
         }
         if self.route:
             notes["Range"] = (
                 f"{self.route.length_m / 1e3:.2f} km, on which the rider wants {kmh} and gives at"
                 f" most {bike.rider_power_w:g} W. Up to {bike.assist_limit_kmh:g} km/h the motor is"
-                f" asked for {bike.assist_ratio:g} times the rider's torque, or more on hills."
+                f" asked for {bike.assist_ratio:g} times the rider's torque."
             )
+            if found := self.route.smoothing:
+                notes["Range"] += (
+                    f" The track's noise is about {found.sideways_noise_m:.1f} m sideways and"
+                    f" {found.height_noise_m:.1f} m in height, and {found.outliers} outliers were"
+                    f" dropped. Low hills shorter than {found.shortest_hill_m:.0f} m are smoothed"
+                    " away, and a slow drift counts as hills, so compare the climb with a map's."
+                )
             if any(row["range (km)"] < self.route.length_m / 1e3 for row in self.answers["Range"]):
                 notes["Range"] += " Where the range is shorter, the rider finishes with no assist."
             if not bike.drive:
@@ -145,7 +158,7 @@ class DesignStudy:
             "battery (Wh)": trip.battery_wh if self.bike.drive else math.nan,
             "range (km)": trip.range_m / 1e3,
             "pushed (m)": round(trip.pushed_m),
-        }
+        } | ({"smoothed (m)": round(trip.shortest_hill_m)} if route.smoothing else {})
 
 
 def _in_kmh(ranges: list[tuple[float, float]]) -> list[list[float]]:
