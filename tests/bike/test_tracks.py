@@ -136,9 +136,10 @@ def test_a_drift_is_found_on_a_road_that_is_all_bend(loaded):
     assert trip(route).range_m == pytest.approx(trip(clean).range_m, rel=0.05)
 
 
-def test_a_track_too_short_for_its_drift_is_refused(loaded):
-    with pytest.raises(InputError, match="heights wander"):
-        loaded(noisy(FLAT[:120], "drift"))
+@pytest.mark.parametrize("seed", range(12))
+def test_a_track_too_short_for_its_drift_is_refused(loaded, seed):
+    with pytest.raises(InputError, match="noisy and only"):
+        loaded(noisy(FLAT[:120], "drift", seed))
 
 
 def test_a_pace_in_kmh_is_refused():

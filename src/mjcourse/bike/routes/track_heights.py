@@ -18,6 +18,7 @@ _LEVEL_GRADE, _MOST_EFFORT_SHARE = 0.02, 0.05  # Drag and rolling take as much a
 _DRIFTS_M = (15.0, 30.0, 60.0, 120.0, 240.0)  # A slower drift is taken for hills.
 _WHITE_SHARES = (0.0, 0.003, 0.03, 0.3)
 _KNEES_M = (math.inf, 2000.0)
+_SHORTEST_NOISY_M = 1000.0
 _LEAST_NOISE_M, _SURE_SIGMAS = 0.1, 4.0
 
 
@@ -62,6 +63,11 @@ def without_noise(
     white noise is sought, since rough country could be taken for a drift.
     """
     steps, length_m = np.diff(along_m), along_m[-1] - along_m[0]
+    if may_drift and length_m < _SHORTEST_NOISY_M and np.ptp(heights):
+        raise InputError(
+            f"it is noisy and only {length_m:.0f} m long, so a drift in its heights would pass for"
+            " a grade. Use a track of 1 km or more or, if the road is level, level=True (--flat)."
+        )
     # Half of the way is ridden in longer steps than this, so stops do not count.
     ordered = np.sort(steps)
     step_m = ordered[np.searchsorted(np.cumsum(ordered), length_m / 2)] if length_m else math.inf
