@@ -85,7 +85,7 @@ def ask(answer: Answer, workspace: Path) -> tuple[dict[str, Any], float]:
 
 def judged(answer: Answer, report: dict[str, Any], true_hint: str) -> dict[str, bool]:
     """Only the first suspect counts."""
-    first, *_ = *report["suspects"], {"function": "", "line": None}
+    first: dict[str, Any] = next(iter(report["suspects"]), {"function": "", "line": None})
     hints = [one["hint"] for one in report["outcomes"] if one["hint"]]
     stated = {hint["mistake"] for hint in hints if not hint["is_guess"]}
     print(f"{first['function']}:{first['line']} {sorted(stated) or ''}", end=" ")

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mjcourse.grading.diagnosis.patterns import read_numbers
-from mjcourse.grading.failures import Comparison
+from mjcourse.grading.failures import ComparedArrays
 
 SEEDS = st.integers(0, 2**32)
 
 
 def read(got, wanted, names=(), **arguments):
     got, wanted = np.asarray(got, float), np.asarray(wanted, float)
-    return read_numbers(Comparison(got, wanted, np.full(got.shape, 1e-9), names), arguments)
+    return read_numbers(ComparedArrays(got, wanted, np.full(got.shape, 1e-9), names), arguments)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from mjcourse.grading.failures import Fault
-from mjcourse.grading.rpc.client import RpcClient, _format_call
+from mjcourse.grading.rpc.call_log import Call
+from mjcourse.grading.rpc.client import RpcClient
 from mjcourse.grading.rpc.source import Source
 
 CODE = """
@@ -55,5 +56,6 @@ def test_the_code_cannot_change_the_tests_arrays(code):
 
 
 def test_a_call_that_is_too_long_to_repeat_says_that_it_is_rounded():
-    assert _format_call("f", [1 / 3], {}) == "f(0.3333333333333333)"
-    assert _format_call("f", [1 / 3] * 60, {}).endswith("0.3333)  # Rounded for display.")
+    assert Call(0, "f", "f", [1 / 3], {}).formatted() == "f(0.3333333333333333)"
+    shown = Call(0, "f", "f", [1 / 3] * 60, {}).formatted()
+    assert shown.endswith("0.3333)  # Shortened for display.")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mjcourse.grading.failures import Comparison, Curves, MalformedResult, Mismatch
+from mjcourse.grading.failures import ComparedArrays, Curves, MalformedResult, Mismatch
 
 
 def as_array(value: Any, shape: tuple[int, ...], what: str = "the result") -> np.ndarray:
@@ -60,7 +60,7 @@ def assert_close(
             f"Expected {wanted[worst]:z.7g} for {entry}, but got {got[worst]:z.7g}:"
             f" off by {abs(got[worst] - wanted[worst]):.2g},"
             f" where {allowed[worst]:.2g} is allowed.",
-            comparison=Comparison(got, wanted, np.asarray(allowed), tuple(names)),
+            comparison=ComparedArrays(got, wanted, np.asarray(allowed), tuple(names)),
         )
 
 
@@ -103,7 +103,7 @@ def assert_same_trajectory(
     )
     curves = Curves(units, h, source, atol, got.tolist(), wanted.tolist())
     raise Mismatch(
-        message, curves, Comparison(got, wanted, np.full(got.shape, atol), tuple(units), True)
+        message, curves, ComparedArrays(got, wanted, np.full(got.shape, atol), tuple(units), True)
     )
 
 

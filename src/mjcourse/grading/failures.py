@@ -37,7 +37,7 @@ class Curves:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ComparedArrays:
     """Three arrays of one shape. `names` label their last axis."""
 
     got: np.ndarray
@@ -68,7 +68,7 @@ class Mismatch(AssertionError):
     """The result has the right type and shape, but wrong values."""
 
     def __init__(
-        self, message: str, curves: Curves | None = None, comparison: Comparison | None = None
+        self, message: str, curves: Curves | None = None, comparison: ComparedArrays | None = None
     ) -> None:
         super().__init__(message)
         self.curves, self.comparison = curves, comparison

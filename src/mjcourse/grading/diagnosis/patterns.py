@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mjcourse.grading.failures import Comparison
+from mjcourse.grading.failures import ComparedArrays
 
 _FACTORS = {
     **{str(number): float(number) for number in (2, 3, 4, 10, 60, 100, 1000)},
@@ -27,7 +27,7 @@ class Pattern(NamedTuple):
     text: str
 
 
-def read_numbers(comparison: Comparison, arguments: Mapping[str, float]) -> Pattern:
+def read_numbers(comparison: ComparedArrays, arguments: Mapping[str, float]) -> Pattern:
     """`arguments` are the call's numbers by name, which may be the factor or the offset."""
     got, wanted, allowed, names = (
         comparison.got,
@@ -56,7 +56,7 @@ def _same(one: np.ndarray, other: np.ndarray, allowed: np.ndarray) -> bool:
     return bool(np.all(np.abs(one - other) <= np.clip(allowed, _TIGHTEST * size, _LOOSEST * size)))
 
 
-def _rearranged(comparison: Comparison) -> Pattern | None:
+def _rearranged(comparison: ComparedArrays) -> Pattern | None:
     got, wanted, allowed = comparison.got, comparison.wanted, comparison.allowed
     if got.ndim and len(got) >= _LEAST_ROWS_TO_SHIFT:
         part = "row" if got.ndim > 1 else "entry"
@@ -87,7 +87,7 @@ def _rearranged(comparison: Comparison) -> Pattern | None:
 
 
 def _entrywise(
-    comparison: Comparison, wrong: np.ndarray, arguments: Mapping[str, float], subject: str = ""
+    comparison: ComparedArrays, wrong: np.ndarray, arguments: Mapping[str, float], subject: str = ""
 ) -> Pattern | None:
     got, wanted, allowed = (
         one[wrong] for one in (comparison.got, comparison.wanted, comparison.allowed)
@@ -130,7 +130,7 @@ def _entrywise(
 
 
 def _in_one_column(
-    comparison: Comparison, wrong: np.ndarray, arguments: Mapping[str, float]
+    comparison: ComparedArrays, wrong: np.ndarray, arguments: Mapping[str, float]
 ) -> Pattern | None:
     """In the first wrong row's first wrong column; or, of a motion, in its first wrong change."""
     row, column = np.argwhere(wrong)[0]
@@ -139,12 +139,14 @@ def _in_one_column(
         one[:, column] for one in (comparison.got, comparison.wanted, comparison.allowed)
     )
     subject = f"Wherever it is wrong, your {name}"
-    if found := _entrywise(Comparison(got, wanted, allowed), wrong[:, column], arguments, subject):
+    if found := _entrywise(
+        ComparedArrays(got, wanted, allowed), wrong[:, column], arguments, subject
+    ):
         return found
     if not (comparison.is_motion and row):
         return None
     step = slice(row - 1, row + 1)
-    change = Comparison(np.diff(got[step]), np.diff(wanted[step]), allowed[:1])
+    change = ComparedArrays(np.diff(got[step]), np.diff(wanted[step]), allowed[:1])
     return _entrywise(change, np.array([True]), arguments, f"In that step, your change of {name}")
 
 

@@ -26,7 +26,13 @@ from mjcourse.grading.diagnosis.search.live_code import LiveCode, OutOfTime, Pla
 from mjcourse.grading.diagnosis.search.sensitivity import argument_findings
 from mjcourse.grading.diagnosis.search.statement_edits import statement_edits
 from mjcourse.grading.diagnosis.search.syntax import Edit
-from mjcourse.grading.diagnosis.search.trials import Check, TimedClient, Trial, attempt, list_checks
+from mjcourse.grading.diagnosis.search.trials import (
+    Experiment,
+    TimedClient,
+    Trial,
+    attempt,
+    list_checks,
+)
 from mjcourse.grading.diagnosis.search.vocabulary import Vocabulary
 from mjcourse.grading.engine.settings import Settings
 from mjcourse.grading.failures import Fault, is_unwritten
@@ -46,7 +52,7 @@ _NO_RESULT = "A test got no result from your code, and the check says why."
 
 
 @dataclass(frozen=True)
-class _Candidate:
+class _RankedEdit:
     cost: float
     index: int
     edit: Edit
@@ -54,8 +60,8 @@ class _Candidate:
 
 @dataclass(frozen=True)
 class _Result:
-    candidate: _Candidate
-    fixed: list[Check]
+    candidate: _RankedEdit
+    fixed: list[Experiment]
     agreeing: int
     """The probes that it brings to the reference's reading, less those that it takes away."""
     is_whole: bool
@@ -96,7 +102,7 @@ class _Search:
     def __init__(
         self,
         client: TimedClient,
-        checks: list[Check],
+        checks: list[Experiment],
         listing: SourceMap,
         on_step: Callable[[], object],
     ) -> None:
@@ -109,7 +115,7 @@ class _Search:
         self._checks = self._first_look(checks)
         self._all_ran = len(self._checks) == len(checks)
         self._results: list[_Result] = []
-        self._gaps: dict[_Candidate, float] = {}
+        self._gaps: dict[_RankedEdit, float] = {}
         """The share of the error that each edit leaves."""
         self._until = client.latest - _FOR_NEAREST_S
 
@@ -138,7 +144,7 @@ class _Search:
             evidence = f"{_NO_CURE} One brings your numbers closer."
             yield replace(guess, suspects=[suspect], evidence=evidence)
 
-    def _nearest(self) -> _Candidate | None:
+    def _nearest(self) -> _RankedEdit | None:
         """Among thousands of edits some help by chance, so an unlikely one must help more."""
         near = [one for one, share in self._gaps.items() if share < _NEAR]
         for one in sorted(near, key=lambda one: one.cost + 2 * math.log2(self._gaps[one] + 0.01)):
@@ -150,7 +156,9 @@ class _Search:
                     return one
         return None
 
-    def _note_gap(self, candidate: _Candidate, checks: list[Check], trials: list[Trial]) -> None:
+    def _note_gap(
+        self, candidate: _RankedEdit, checks: list[Experiment], trials: list[Trial]
+    ) -> None:
         shares = [
             trial.gap / check.first.gap
             for check, trial in zip(checks, trials, strict=True)
@@ -158,11 +166,11 @@ class _Search:
         ]
         self._gaps[candidate] = max([self._gaps.get(candidate, 0), *(shares or [1])])
 
-    def _attempt(self, check: Check) -> Trial:
+    def _attempt(self, check: Experiment) -> Trial:
         self._on_step()
         return attempt(self._client, check)
 
-    def _first_look(self, checks: list[Check]) -> list[Check]:
+    def _first_look(self, checks: list[Experiment]) -> list[Experiment]:
         """Once a test has failed, slow later ones are left out."""
         done, failed_at = [], math.inf
         with self._code.measuring_coverage():
@@ -190,7 +198,7 @@ class _Search:
             n for n, one in enumerate(places) if not one.piece.function and one.piece.name in used
         }
 
-    def _target(self, failing: list[Check]) -> Check:
+    def _target(self, failing: list[Experiment]) -> Experiment:
         """As in a check, the first function that uses no other that fails; in its least test."""
         functions = {one: call.function if (call := one.first.call) else "" for one in failing}
         names = list(functions.values())
@@ -198,7 +206,7 @@ class _Search:
         own = (one for one in failing if functions[one] == first)
         return min(own, key=lambda one: len(one.covered) * (0.02 + one.first.seconds))
 
-    def _suspicion(self, target: Check) -> dict[int, float]:
+    def _suspicion(self, target: Experiment) -> dict[int, float]:
         """Each statement that the target ran, with a cost in bits: 0 for the most suspect."""
         related = [one for one in self._checks if not is_unwritten(one.first.error)]
         function = call.function if (call := target.first.call) else ""
@@ -221,7 +229,7 @@ class _Search:
         least = min(costs.values())
         return {index: cost - least for index, cost in sorted(costs.items())}
 
-    def _candidates(self, suspicion: dict[int, float]) -> Iterator[_Candidate]:
+    def _candidates(self, suspicion: dict[int, float]) -> Iterator[_RankedEdit]:
         keys = {
             key
             for check in self._checks
@@ -240,14 +248,14 @@ class _Search:
         while queue:
             cost, _, index, edit = heapq.heappop(queue)
             if edit:
-                yield _Candidate(cost, index, edit)
+                yield _RankedEdit(cost, index, edit)
                 continue
             self._on_step()
             place = self._code.places[index]
             for edit in statement_edits(place.block, place.index, words(place.piece)):
                 heapq.heappush(queue, (suspicion[index] + edit.cost, next(order), index, edit))
 
-    def _try_edits(self, target: Check, candidates: Iterator[_Candidate]) -> Iterator[None]:
+    def _try_edits(self, target: Experiment, candidates: Iterator[_RankedEdit]) -> Iterator[None]:
         """Yields after each edit that helps. Right code may differ from the reference on a probe,
         so those edits that no probe favours get a second turn, with the test alone."""
         probes = sorted(
@@ -286,7 +294,7 @@ class _Search:
                     yield
 
     @contextlib.contextmanager
-    def _edited(self, candidate: _Candidate) -> Iterator[bool]:
+    def _edited(self, candidate: _RankedEdit) -> Iterator[bool]:
         with contextlib.ExitStack() as stack:
             self._code.deadline = time.monotonic() + _STUCK_S
             try:
@@ -298,11 +306,11 @@ class _Search:
             else:
                 yield True
 
-    def _keeps_probes(self, candidate: _Candidate, quick: list[Check]) -> bool:
+    def _keeps_probes(self, candidate: _RankedEdit, quick: list[Experiment]) -> bool:
         right = [one for one in quick if one.first.passed and candidate.index in one.covered]
         return all(self._attempt(one).passed for one in right[:3])
 
-    def _weigh(self, candidate: _Candidate, target: Check, probes: list[Check]) -> bool:
+    def _weigh(self, candidate: _RankedEdit, target: Experiment, probes: list[Experiment]) -> bool:
         """Record the edit if it helps, and breaks no test."""
         trial = self._attempt(target)
         if trial.progress[0] <= target.first.progress[0]:
@@ -345,7 +353,9 @@ class _Search:
             )
         return True
 
-    def _helps_a_probe(self, candidate: _Candidate, probes: list[Check], trial: Trial) -> bool:
+    def _helps_a_probe(
+        self, candidate: _RankedEdit, probes: list[Experiment], trial: Trial
+    ) -> bool:
         wrong = [one for one in probes if not one.first.passed and candidate.index in one.covered]
         return not isinstance(trial.error, Fault) and any(
             self._attempt(one).passed for one in wrong[:2]
@@ -370,7 +380,7 @@ class _Search:
         quoted = self._listing.quote(place.piece.cell.filename, line) if line else ""
         return Suspect(place.piece.name, line, quoted, kind, place.piece.function is not None)
 
-    def _guess(self, target: Check, suspicion: dict[int, float]) -> Findings:
+    def _guess(self, target: Experiment, suspicion: dict[int, float]) -> Findings:
         """What can be said with no edit: where it raised, or which function is the most suspect."""
         if suspect := self._where_it_stopped(target):
             return Findings([suspect], evidence=_NO_RESULT)
@@ -384,12 +394,12 @@ class _Search:
         }
         return Findings(list(suspects.values())[:_MOST_SUSPECTS], evidence=_NO_CURE)
 
-    def _without_search(self, check: Check) -> Findings:
+    def _without_search(self, check: Experiment) -> Findings:
         suspect = self._where_it_stopped(check)
         evidence = "Your code is not finished." if is_unwritten(check.first.error) else _NO_RESULT
         return Findings([suspect] if suspect else [], evidence=evidence)
 
-    def _where_it_stopped(self, check: Check) -> Suspect | None:
+    def _where_it_stopped(self, check: Experiment) -> Suspect | None:
         """The innermost of the student's lines in the message of an error."""
         if not isinstance(error := check.first.error, Fault):
             return None

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from mjcourse.grading.authoring import altering_oracle_arguments
-from mjcourse.grading.diagnosis.search.trials import Check, TimedClient, Trial, attempt
-from mjcourse.grading.failures import Comparison, Mismatch
+from mjcourse.grading.diagnosis.search.trials import Experiment, TimedClient, Trial, attempt
+from mjcourse.grading.failures import ComparedArrays, Mismatch
 
 _NUDGE = 0.875
 _MOST_NAMED = 3
 
 
-def argument_findings(client: TimedClient, check: Check, until: float) -> Iterator[str]:
+def argument_findings(client: TimedClient, check: Experiment, until: float) -> Iterator[str]:
     """Say which arguments have no effect but should, and which must be zero for agreement."""
     call, seen = check.first.call, _comparison(check.first)
     if call is None or seen is None:
@@ -55,11 +55,11 @@ def argument_findings(client: TimedClient, check: Check, until: float) -> Iterat
         yield f"Your result agrees when {' or '.join(silencing)} is 0. What depends on that?"
 
 
-def _comparison(trial: Trial) -> Comparison | None:
+def _comparison(trial: Trial) -> ComparedArrays | None:
     return trial.error.comparison if isinstance(trial.error, Mismatch) else None
 
 
-def _agrees(client: TimedClient, check: Check, trial: Trial, number: int) -> bool:
+def _agrees(client: TimedClient, check: Experiment, trial: Trial, number: int) -> bool:
     """Whether the test got past that call, with a result that still shows something."""
     if not trial.passed and trial.progress[0] <= check.first.progress[0]:
         return False
@@ -71,7 +71,7 @@ def _agrees(client: TimedClient, check: Check, trial: Trial, number: int) -> boo
     return bool(np.ptp(numbers, axis=0).any() if numbers.ndim == 2 else numbers.any())
 
 
-def _attempt_with(client: TimedClient, check: Check, old: float, new: float) -> Trial:
+def _attempt_with(client: TimedClient, check: Experiment, old: float, new: float) -> Trial:
     client.altered = partial(_substituted, old, new)
     try:
         with altering_oracle_arguments(client.altered):

@@ -95,7 +95,7 @@ class Trial:
 
 
 @dataclass(eq=False)
-class Check:
+class Experiment:
     """A test, or a probe with the reference's reading, and how the student's own code did on it."""
 
     name: str
@@ -106,7 +106,7 @@ class Check:
     covered: frozenset[int] = frozenset()
 
 
-def list_checks(unit: Unit, settings: Settings, client: RpcClient) -> list[Check]:
+def list_checks(unit: Unit, settings: Settings, client: RpcClient) -> list[Experiment]:
     """The tests that take only `impl` and `rng`, and then the probes that bind right code."""
     found, known, checks = ProbeResults(unit, client), read_hints(unit), []
 
@@ -128,14 +128,14 @@ def list_checks(unit: Unit, settings: Settings, client: RpcClient) -> list[Check
         if {"impl", "rng"}.issuperset(parameters[name]) and (
             settings.extensions or not is_extension(test)
         ):
-            checks.append(Check(name, title_of(name, test), True, partial(run_test, name)))
+            checks.append(Experiment(name, title_of(name, test), True, partial(run_test, name)))
     binding = [
         name for name in found.binding_probes(known, settings.extensions) if name in known.reference
     ]
-    return checks + [Check(name, name, False, partial(run_probe, name)) for name in binding]
+    return checks + [Experiment(name, name, False, partial(run_probe, name)) for name in binding]
 
 
-def attempt(client: TimedClient, check: Check) -> Trial:
+def attempt(client: TimedClient, check: Experiment) -> Trial:
     """Where the student's own code got through a call, an edited one may take a little longer."""
     first = getattr(check, "first", None)
     own_s = first.times_s if first else []
