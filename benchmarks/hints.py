@@ -1,8 +1,8 @@
 """How often `mjc hint` finds the slip in wrong answers that it was not tuned on, and how fast.
 
 `answers/` has two right answers to each project, and twelve slips to make in them. A language model
-wrote them from a hand-out. `true_hints.json` gives, for a slip, the listed mistake that truly
-describes it (model-labelled). Any other hint that is given as a fact counts as false.
+wrote them from a hand-out. `true_hints.json` gives, for a slip, the listed mistakes that truly
+describe it (model-labelled). Any other hint that is given as a fact counts as false.
 
 Exits non-zero if a target is missed. Name projects to run only those. Run it on an idle machine.
 """
@@ -83,7 +83,7 @@ def ask(answer: Answer, workspace: Path) -> tuple[dict[str, Any], float]:
     return json.loads(result.stdout), time.perf_counter() - start
 
 
-def judged(answer: Answer, report: dict[str, Any], true_hint: str) -> dict[str, bool]:
+def judged(answer: Answer, report: dict[str, Any], true_hints: list[str]) -> dict[str, bool]:
     """Only the first suspect counts."""
     first: dict[str, Any] = next(iter(report["suspects"]), {"function": "", "line": None})
     hints = [one["hint"] for one in report["outcomes"] if one["hint"]]
@@ -93,7 +93,7 @@ def judged(answer: Answer, report: dict[str, Any], true_hint: str) -> dict[str, 
     return {
         "function": is_right,
         "line": first["line"] in answer.lines,
-        "false": bool(stated - {true_hint}),
+        "false": bool(stated - set(true_hints)),
         "elsewhere": not (is_right or report["is_guess"]),
     }
 
@@ -112,7 +112,7 @@ def main(units: list[str]) -> int:
             elif report["passed"]:
                 print("passes the tests, and is not counted", end="")
             else:
-                verdicts.append(judged(answer, report, true_hints.get(key, "")))
+                verdicts.append(judged(answer, report, true_hints.get(key, [])))
                 times_s.append(seconds)
                 print(*(word for word, holds in verdicts[-1].items() if holds), end="")
             print(flush=True)
