@@ -57,6 +57,13 @@ def test_a_hint_follows_the_file_and_a_right_answer_gets_none(fall, mjc):
     assert "no call to replay" in mjc("replay", "0.1").stdout
 
 
+def test_a_hint_and_a_replay_load_the_file_as_the_check_did(fall, mjc):
+    fall.starter.write_text(f"while True:\n    pass\n{WRONG}1 / 0\n")
+    report = json.loads(mjc("hint", "0.1", "--json", MJC_TIME_LIMIT="0.5").stdout)
+    assert report["suspects"][0] == {"function": "fall_distance", "line": 5}
+    assert "It returned" in mjc("replay", "0.1", MJC_TIME_LIMIT="0.5").stdout
+
+
 @pytest.fixture
 def two_failures(fall):
     fall.tests[0].write_text(TESTS)

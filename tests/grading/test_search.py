@@ -67,6 +67,11 @@ def test_right_code_has_no_suspect(fall):
     assert found(fall, FALL).suspects == []
 
 
+def test_a_failed_import_is_not_taken_for_a_function(fall):
+    findings = found(fall, FALL.replace("import math", "import maths as math"))
+    assert "import" not in [one.function for one in findings.suspects]
+
+
 def test_each_stage_says_more_and_none_gives_the_cure(fall):
     findings = found(fall, FALL.replace("length / divisor", "length * divisor"))
     first, second, third = ("\n".join(findings.paragraphs(stage)) for stage in (1, 2, 3))

@@ -7,7 +7,7 @@ import pdb
 import pprint
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -61,6 +61,7 @@ class Replay:
     test: str
     seed: str
     call: int
+    skips: dict[str, str] = field(default_factory=dict)
     first_values: bool = False
     undone_definitions: int = 0
 
@@ -89,7 +90,7 @@ class Replay:
         return results[0]
 
     def _client(self) -> RpcClient:
-        plan = LoadPlan({}, self.first_values, self.undone_definitions)
+        plan = LoadPlan(self.skips, self.first_values, self.undone_definitions)
         unit = Unit.load(Path(self.unit))
         return RpcClient(unit, Source(Path(self.file)), "debugger", load_plan=plan)
 
@@ -135,7 +136,7 @@ def save_call(unit: Unit, settings: Settings, run: Run, failure: Outcome) -> tup
     if call is None:
         raise InputError(f"The test could make no call to your code.\n{failure.message}")
 
-    options = {"first_values": plan.first_values, "undone_definitions": plan.undone_definitions}
+    options = {key: getattr(plan, key) for key in ("skips", "first_values", "undone_definitions")}
     place = {"unit": str(unit.folder), "file": run.tested, "test": failure.name, "seed": run.seed}
     literals = client.literals[call.number]
     names = CallGraph(source.cells()).parameters(call.name)
@@ -145,13 +146,13 @@ def save_call(unit: Unit, settings: Settings, run: Run, failure: Outcome) -> tup
             f"# {line}" for line in f"{failure.title}\n{failure.message}{doubt}".splitlines()
         ).replace("\0", ""),
         call=call.number,
-        plan="".join(f"\n    {key}={value}," for key, value in options.items() if value),
+        plan="".join(f"\n    {key}={value!r}," for key, value in options.items() if value),
         body=_call_code(call.name, names, *literals) if literals else _BY_THE_TEST,
         **place,
     )
     path = records_folder(unit.root) / f"replay_{unit.folder.name}.py"
     write_file(path, script)
-    return Replay(**place, call=call.number, **options), path  # type: ignore[arg-type]
+    return Replay(**place, call=call.number, **options), path
 
 
 def _run(unit: Unit, name: str, seed: str, client: RpcClient) -> None:

@@ -88,9 +88,10 @@ class RpcClient(AbstractContextManager["RpcClient"]):
 
     def local_server(self) -> RpcServer:
         """Load the code, and return the server that holds it. Only if it runs in this process."""
+        assert isinstance(transport := self._transport, InProcessTransport)
+        transport.server.raises_at_load = False  # Skip a failing statement, as a check does.
         self._load()
-        assert isinstance(self._transport, InProcessTransport)
-        return self._transport.server
+        return transport.server
 
     def close(self) -> None:
         """Stop the code. A later call loads it again."""

@@ -51,7 +51,7 @@ class RpcServer:
         self._call_back = call_back
         self._announce = announce
         self._own_process = own_process
-        self._debugging = debugging
+        self._debugging = self.raises_at_load = debugging
         self._codec = ResultCodec(self._call_test)
         self._module = ModuleType(f"code_under_test_{next(_module_numbers)}")
         self._listing = SourceMap([])
@@ -101,7 +101,7 @@ class RpcServer:
             self._listing,
             load_plan,
             self._announce,
-            (BaseException,) if self._debugging else fatal,
+            (BaseException,) if self.raises_at_load else fatal,
         )
         guard = ImportGuard(off_limits, folder, Path(solution))
         guard.own_modules = {cell.module: self._module for cell in own_cells if cell.module}

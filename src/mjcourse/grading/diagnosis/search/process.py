@@ -63,8 +63,8 @@ class SearchProcess:
         return Findings()
 
     def close(self) -> None:
-        self._process.kill()
-        self._process.communicate()
+        with self._process:  # Leaving it closes the pipe, and waits.
+            self._process.kill()
 
 
 class _FileGuard:

@@ -407,6 +407,8 @@ class _Search:
             for line in map(int, re.findall(rf"{re.escape(cell.prefix)}(\d+)", str(error))[-1:]):
                 above = "\n".join(cell.code.split("\n")[:line])
                 for keyword, name in re.findall(r"(?m)^(def +|class +|)(\w+)", above)[-1:]:
+                    if not keyword and name not in self._code.graph.definitions:
+                        return None
                     return Suspect(
                         name, line, self._listing.quote(cell.filename, line), "", bool(keyword)
                     )
