@@ -88,7 +88,8 @@ class RpcClient(AbstractContextManager["RpcClient"]):
 
     def local_server(self) -> RpcServer:
         """Load the code, and return the server that holds it. Only if it runs in this process."""
-        assert isinstance(transport := self._transport, InProcessTransport)
+        transport = self._transport
+        assert isinstance(transport, InProcessTransport)
         transport.server.raises_at_load = False  # Skip a failing statement, as a check does.
         self._load()
         return transport.server
