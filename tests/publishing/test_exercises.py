@@ -192,6 +192,10 @@ PASTE = """(editor, text) => {
     editor.dispatchEvent(
         new ClipboardEvent('paste', {clipboardData, bubbles: true, cancelable: true}));
 }"""
+SCROLL_UP_TO_THE_BUTTON = """() => {
+    scrollBy({top: -5, behavior: 'instant'});
+    return document.querySelector('#pst-back-to-top').style.display === 'block';
+}"""
 IS_UNCOVERED = """part => {
     const {left, right, top, bottom} = part.getBoundingClientRect();
     const uppermost = y => document.elementFromPoint((left + right) / 2, y);
@@ -427,9 +431,7 @@ def test_the_result_comes_into_view_and_nothing_covers_it(reader, project, scree
     assert reader.part("status").evaluate(IS_UNCOVERED)
     assert reader.part("results").locator(".mjc-hint").evaluate(IS_UNCOVERED)
     # The theme shows its button when the reader scrolls up.
-    reader.page.mouse.move(5, 300)
-    reader.page.mouse.wheel(0, -100)
-    reader.page.wait_for_selector('#pst-back-to-top[style*="block"]', state="attached")
+    reader.page.wait_for_function(SCROLL_UP_TO_THE_BUTTON, timeout=20_000)
     assert reader.page.locator("#pst-back-to-top").is_hidden()
 
 

@@ -137,7 +137,12 @@ def save_call(unit: Unit, settings: Settings, run: Run, failure: Outcome) -> tup
         raise InputError(f"The test could make no call to your code.\n{failure.message}")
 
     options = {key: getattr(plan, key) for key in ("skips", "first_values", "undone_definitions")}
-    place = {"unit": str(unit.folder), "file": run.tested, "test": failure.name, "seed": run.seed}
+    place: dict[str, Any] = {
+        "unit": str(unit.folder),
+        "file": run.tested,
+        "test": failure.name,
+        "seed": run.seed,
+    }
     literals = client.literals[call.number]
     names = CallGraph(source.cells()).parameters(call.name)
     doubt = "" if is_certain else "\nThe test uses several calls, and this is its last."
