@@ -1,6 +1,5 @@
 """Commands that look into a failure: `mjc hint` and `mjc replay`."""
 
-import os
 import runpy
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +8,7 @@ import typer
 
 from mjcourse.cli import terminal
 from mjcourse.cli.options import AsJson, Impl, OpenResult, UnitName
+from mjcourse.cli.student import skip_slow_start_up
 
 if TYPE_CHECKING:
     from mjcourse.grading.engine.settings import Settings
@@ -92,8 +92,7 @@ def _last_checked(unit_name: str, impl: str) -> tuple["Unit", "Settings"]:
     from mjcourse.grading.engine.results import last_run
     from mjcourse.grading.engine.settings import Settings, variable
 
-    os.environ.setdefault("MUJOCO_GL", "disable")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    skip_slow_start_up()
     unit = chosen_unit(unit_name)
     settings = Settings.from_environment(impl, default_impl="starter")
     if (run := last_run(unit)) is None or not (tested := Path(run.tested)).is_file():

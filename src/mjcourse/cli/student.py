@@ -42,9 +42,7 @@ def check(
     from mjcourse.grading.engine.progress import chosen_unit
     from mjcourse.grading.engine.settings import Settings
 
-    # No test renders or uses large matrices, so skip OpenGL and the BLAS thread pool.
-    os.environ.setdefault("MUJOCO_GL", "disable")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    skip_slow_start_up()
     unit = chosen_unit(unit_name)
     settings = Settings.from_environment(impl, seed, extensions, default_impl="starter")
     if not watch:
@@ -67,3 +65,9 @@ def run(unit_name: UnitName = "") -> None:
     if failure := run_as_script(chosen_unit(unit_name).starter):
         typer.echo(failure, err=True)
         raise typer.Exit(1)
+
+
+def skip_slow_start_up() -> None:
+    """No test renders or uses large matrices, so skip OpenGL and the BLAS thread pool."""
+    os.environ.setdefault("MUJOCO_GL", "disable")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

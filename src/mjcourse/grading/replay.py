@@ -1,7 +1,6 @@
 """Save a failing call as a script, and repeat it, with or without the debugger."""
 
 import contextlib
-import inspect
 import operator
 import pdb
 import pprint
@@ -19,7 +18,7 @@ from mjcourse.errors import InputError, did_you_mean
 from mjcourse.grading.diagnosis.call_graph import CallGraph
 from mjcourse.grading.diagnosis.hints import ProbeResults
 from mjcourse.grading.engine.results import NOT_WRITTEN, Outcome, Run, records_folder
-from mjcourse.grading.engine.session import seeded_rng
+from mjcourse.grading.engine.session import without_pytest
 from mjcourse.grading.engine.settings import Settings
 from mjcourse.grading.rpc.client import RpcClient
 from mjcourse.grading.rpc.load_plan import LoadPlan
@@ -162,10 +161,9 @@ def save_call(unit: Unit, settings: Settings, run: Run, failure: Outcome) -> tup
 
 def _run(unit: Unit, name: str, seed: str, client: RpcClient) -> None:
     test = ProbeResults(unit, client).tests.get(name)
-    given = {"impl": client.impl, "rng": seeded_rng(seed, name)}
-    if test is None or not given.keys() >= (wanted := inspect.signature(test).parameters).keys():
+    if test is None or (run := without_pytest(name, test, seed)) is None:
         raise InputError(f"{name} needs pytest. Debug it with `pytest --impl=starter --pdb`.")
-    test(*(given[one] for one in wanted))
+    run(client.impl)
 
 
 class _LiteralClient(RpcClient):

@@ -41,6 +41,12 @@ class KnownMistakes(msgspec.Struct, frozen=True):
     reference: dict[str, Any] = {}
     symptoms: list[MistakeSignature] = []
 
+    def differs_from_reference(self, probe: str, reading: np.ndarray | None) -> bool:
+        """False if the file holds no reading of the reference's on this probe."""
+        return probe in self.reference and not results_match(
+            reading, self.reference[probe], 2 * DISTINCT
+        )
+
 
 class ProbeResults:
     """The probes' readings of one implementation, each taken once and only when it is needed."""
@@ -84,9 +90,8 @@ class ProbeResults:
         wrong = (
             self._called[name]
             for name in self.binding_probes(known, extensions)
-            if name in known.reference
-            and self.reading(name) is not None
-            and not results_match(self.reading(name), known.reference[name], 2 * DISTINCT)
+            if self.reading(name) is not None
+            and known.differs_from_reference(name, self.reading(name))
         )
         return {name for called in wrong if len(called) == 1 for name in called}
 
@@ -96,8 +101,7 @@ class ProbeResults:
         verdicts = [
             (verdict, signature.hint)
             for signature in known.symptoms
-            if test in signature.fails
-            and (verdict := self._verdict(signature, known.reference, binding))
+            if test in signature.fails and (verdict := self._verdict(signature, known, binding))
         ]
         if not verdicts:
             return None
@@ -105,7 +109,7 @@ class ProbeResults:
         return replace(hint, is_guess=not is_certain)
 
     def _verdict(
-        self, signature: MistakeSignature, reference: dict[str, Any], binding: list[str]
+        self, signature: MistakeSignature, known: KnownMistakes, binding: list[str]
     ) -> tuple[bool, int] | None:
         """Whether the mistake is certain, and how many probes confirm it. None if it is ruled out.
 
@@ -127,9 +131,7 @@ class ProbeResults:
         unexplained = [
             name
             for name in answered
-            if name in reference
-            and name not in own
-            and not results_match(self.reading(name), reference[name], 2 * DISTINCT)
+            if name not in own and known.differs_from_reference(name, self.reading(name))
         ]
 
         def apart(name: str, others: list[str]) -> bool:

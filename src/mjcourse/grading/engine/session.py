@@ -2,7 +2,8 @@
 
 import contextlib
 import hashlib
-from collections.abc import Generator
+import inspect
+from collections.abc import Callable, Generator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -235,6 +236,19 @@ class UnitSession:
         if folder not in self._units:
             self._units[folder] = unit_containing(folder)
         return self._units[folder]
+
+
+def without_pytest(
+    name: str, test: Callable[..., object], seed: str
+) -> Callable[[Any], object] | None:
+    """The test as a function of `impl`. None if it needs a fixture besides `impl` and `rng`."""
+    fixtures = list(inspect.signature(test).parameters)
+
+    def run(impl: Any) -> object:
+        given = {"impl": impl, "rng": seeded_rng(seed, name)}
+        return test(*(given[one] for one in fixtures))
+
+    return run if {"impl", "rng"}.issuperset(fixtures) else None
 
 
 def record_run(unit: Unit, run: Run, settings: Settings) -> None:

@@ -39,7 +39,7 @@ from mjcourse.grading.failures import Fault, is_unwritten
 from mjcourse.grading.rpc.source_map import SourceMap
 from mjcourse.units import Unit
 
-BUDGET_S = 20.0
+_BUDGET_S = 20.0
 _FIRST_LOOK_S, _ARGUMENTS_S, _VERIFYING_S = 2.0, 0.6, 2.5
 _FOR_RIVALS_S, _FOR_BETTER_S = 0.25, 1.5
 _STUCK_S = _FOR_NEAREST_S = 1.0
@@ -81,7 +81,6 @@ class _Result:
 def search(
     unit: Unit,
     settings: Settings,
-    budget_s: float = BUDGET_S,
     on_step: Callable[[], object] = lambda: None,
 ) -> Iterator[Findings]:
     """Ever better findings, of which the last counts. `on_step` is called between trials."""
@@ -92,7 +91,7 @@ def search(
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
     ):
-        client.latest, client.limit_s = time.monotonic() + budget_s, settings.time_limit_s
+        client.latest, client.limit_s = time.monotonic() + _BUDGET_S, settings.time_limit_s
         client.code = LiveCode(client.local_server().namespace, CallGraph(source.cells()))
         checks = list_checks(unit, settings, client)
         yield from _Search(client, checks, SourceMap(source.cells()), on_step).run()

@@ -1,26 +1,23 @@
 """Run a unit's tests and probes on code in this process, without pytest, many times a second."""
 
-import inspect
 import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pytest
 
 from mjcourse.grading.diagnosis.hints import (
-    DISTINCT,
     ProbeResults,
     finite_numbers,
     read_hints,
-    results_match,
 )
 from mjcourse.grading.diagnosis.search.live_code import LiveCode
 from mjcourse.grading.engine.import_file import is_extension, title_of
-from mjcourse.grading.engine.session import seeded_rng
+from mjcourse.grading.engine.session import without_pytest
 from mjcourse.grading.engine.settings import Settings
 from mjcourse.grading.failures import Mismatch
 from mjcourse.grading.rpc.call_log import Call, CallLog
@@ -69,7 +66,7 @@ class Trial:
     def passed(self) -> bool:
         return self.error is None
 
-    @property
+    @cached_property
     def call(self) -> Call | None:
         return self.log.failing_call(self.error)[0] if self.error else None
 
@@ -78,13 +75,9 @@ class Trial:
         """How wrong the numbers are where it failed. Infinite if there are none to compare."""
         if isinstance(self.error, Mismatch) and (seen := self.error.comparison):
             return float(np.abs(seen.got - seen.wanted).sum())
-        return (
-            self.error.args[0]
-            if isinstance(self.error, _Misread)
-            else math.inf
-            if self.error
-            else 0.0
-        )
+        if isinstance(self.error, _Misread):
+            return self.error.args[0]
+        return 0.0 if self.passed else math.inf
 
     @property
     def progress(self) -> tuple[int, float]:
@@ -98,7 +91,6 @@ class Trial:
 class Experiment:
     """A test, or a probe with the reference's reading, and how the student's own code did on it."""
 
-    name: str
     title: str
     is_test: bool
     run: Callable[[Any], object]
@@ -110,29 +102,21 @@ def list_checks(unit: Unit, settings: Settings, client: RpcClient) -> list[Exper
     """The tests that take only `impl` and `rng`, and then the probes that bind right code."""
     found, known, checks = ProbeResults(unit, client), read_hints(unit), []
 
-    def run_test(name: str, impl: Any) -> None:
-        given = {"impl": impl, "rng": seeded_rng(settings.seed, name)}
-        found.tests[name](*(given[one] for one in parameters[name]))
-
     def run_probe(name: str, impl: Any) -> None:
         reading = finite_numbers(found.probes[name].observe(impl))
-        if not results_match(reading, known.reference[name], 2 * DISTINCT):
+        if known.differs_from_reference(name, reading):
             wanted = np.asarray(known.reference[name])
             is_alike = reading is not None and reading.shape == wanted.shape
             raise _Misread(float(np.abs(reading - wanted).sum()) if is_alike else math.inf)
 
-    parameters = {
-        name: list(inspect.signature(test).parameters) for name, test in found.tests.items()
-    }
     for name, test in found.tests.items():
-        if {"impl", "rng"}.issuperset(parameters[name]) and (
-            settings.extensions or not is_extension(test)
-        ):
-            checks.append(Experiment(name, title_of(name, test), True, partial(run_test, name)))
+        run = without_pytest(name, test, settings.seed)
+        if run and (settings.extensions or not is_extension(test)):
+            checks.append(Experiment(title_of(name, test), True, run))
     binding = [
         name for name in found.binding_probes(known, settings.extensions) if name in known.reference
     ]
-    return checks + [Experiment(name, name, False, partial(run_probe, name)) for name in binding]
+    return checks + [Experiment(name, False, partial(run_probe, name)) for name in binding]
 
 
 def attempt(client: TimedClient, check: Experiment) -> Trial:
