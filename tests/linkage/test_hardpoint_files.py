@@ -4,11 +4,12 @@ import csv
 import json
 import subprocess
 
+import mujoco
 import numpy as np
 import pytest
 
 from mjcourse.errors import InputError
-from mjcourse.linkage import LinkageWarning, load_linkage
+from mjcourse.linkage import Axle, LinkageWarning, attach_corner, double_wishbone, load_linkage
 from mjcourse.models import models_folder
 
 YAML = (models_folder() / "linkages" / "double_wishbone.yaml").read_text()
@@ -145,7 +146,61 @@ def test_an_origin_at_the_wheel_gets_a_warning_about_the_roll_centre(wishbones, 
     )
     with pytest.warns(LinkageWarning, match="Set centre_y"):
         read(sheet(shifted))
-    assert_same(read(sheet(shifted), centre_y=-760), wishbones)
+    assert_same(read(sheet(shifted), centre_y=-760, tyre_radius=300), wishbones)
+
+
+@pytest.mark.filterwarnings("error")
+def test_what_depends_on_an_unknown_tyre_radius_is_withheld(wishbones, read):
+    text = sheet(wishbones, scale=750)  # The wheel centre is 225 mm above z = 0.
+    corner, expected = read(text).mirrored().mirrored(), wishbones.sweep(0.04)
+    assert corner.sweep(0.03).toe_deg == pytest.approx(expected.toe_deg)
+    for name in ("scrub_m", "trail_m", "roll_centre_height_m"):
+        with pytest.warns(LinkageWarning, match="State `tyre_radius`"):
+            assert np.isnan(getattr(corner.sweep(0.03), name)).all()
+        assert name not in corner.sweep(0.03).columns()
+        stated = getattr(read(text, tyre_radius=225).sweep(0.03), name)
+        assert stated == pytest.approx(0.75 * getattr(expected, name))
+    assert not double_wishbone(
+        {name: at for name, at in corner.hardpoints_m.items() if "shock" not in name}
+    ).has_tyre
+
+    axle = Axle(corner, "front", 2.0, 0.4, brake_share=0.7, drive_share=1.0)
+    assert np.isfinite(axle.anti_squat_percent())  # Half-shafts act at the wheel centre.
+    spec = mujoco.MjSpec.from_string('<mujoco><worldbody><body name="car"/></worldbody></mujoco>')
+    for needs_it in (
+        axle.anti_dive_percent,
+        lambda: axle.ackermann_percent(0.01),
+        lambda: attach_corner(spec, "car", corner, "fl", wheel_mass_kg=10),
+    ):
+        with pytest.raises(InputError, match="needs the tyre's radius"):
+            needs_it()
+
+
+def test_the_command_gives_the_other_curves_without_a_tyre_radius(mjc, wishbones, tmp_path):
+    (tmp_path / "front.csv").write_text(sheet(wishbones, scale=750))
+    car = ("--axle", "front", "--wheelbase", "2000", "--cg-height", "400", "--brake-share", "0.7")
+    out = ("--out", str(tmp_path / "out"), "--json")
+    found = json.loads(mjc("linkage", str(tmp_path / "front.csv"), *car, *out).stdout)
+    assert found["design"]["kpi_deg"] == pytest.approx(wishbones.sweep().kpi_deg[0])
+    assert "scrub_m" not in found["design"] and not found["axle"]
+    assert sum("tyre_radius" in note for note in found["notes"]) == 3
+    assert "nan" not in (tmp_path / "out" / "animation.svg").read_text()
+
+
+def test_a_front_multi_link_with_x_reversed_is_refused(read):
+    rear = load_linkage("multi_link")
+    leading = {name: at * (-1, 1, 1) for name, at in rear.hardpoints_m.items()}
+    front = rear.moved(**{name: at - (0.1 * (at[2] - 0.3), 0, 0) for name, at in leading.items()})
+    assert front.sweep().caster_deg[0] > 4
+    assert_same(read(sheet(front), axle="front"), front)
+    reversed_x = sheet(front, flip=(-1, 1, 1))
+    with pytest.raises(InputError, match=r"caster is negative.*`axes: rearward"):
+        read(reversed_x, axle="front")
+    assert_same(read(reversed_x, axes="rearward left up"), front)
+    # The same file is a valid rear corner, so without an axle it still opens.
+    assert read(reversed_x, axle="rear").sweep().caster_deg[0] < -4
+    with pytest.warns(LinkageWarning, match="State `axle`"):
+        read(reversed_x)
 
 
 def test_the_command_writes_its_files_and_spares_the_users(mjc, wishbones, tmp_path, monkeypatch):

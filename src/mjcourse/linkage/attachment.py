@@ -64,7 +64,7 @@ def attach_corner(
     The chassis's axes must be x forward, y left and z up. `position_m` is an offset, added to
     every hardpoint. The wheel's mass adds to the upright's, and its inertia about the axle is a
     uniform disc's by default. Put a tyre on it with `mjcourse.wheels.attach_tyres` once the spec
-    is compiled: plain contact has almost no slip angle, so any toe jacks the car.
+    is compiled: plain contact has almost no slip angle, so any toe lifts the car.
 
     `steering` names an actuator whose control is the rack's move to the left, in metres. Corners
     that give the same name share one rack. Without it, the tie rod is fixed to the chassis.
@@ -164,6 +164,7 @@ def _check_steering(spec: Any, chassis: Any, corner: Linkage, steering: str) -> 
 def _check_corner(corner: Linkage) -> None:
     if corner.shock is None:
         raise InputError("This corner has no shock to hold the car up. Give it one.")
+    corner.require_tyre("A corner on a car")
     parts = corner.mechanism.bodies | corner.mechanism.rods
     unstated = [part for part in parts if part not in corner.masses]
     if unstated and not _CAR_RADII_M[0] <= corner.tyre_radius_m <= _CAR_RADII_M[1]:

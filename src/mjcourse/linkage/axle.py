@@ -63,6 +63,7 @@ class Axle(Validated):
         The ideal has cot(outer) − cot(inner) = t/wheelbase, where t is the distance between the
         steering axes at the ground.
         """
+        self.corner.require_tyre("Ackermann")
         left, right = np.radians(self.steer_deg(rack_m))
         inner, outer = np.where(left + right > 0, (left, right), (-right, -left))
         design = self.corner.sweep()
@@ -85,6 +86,8 @@ class Axle(Validated):
         fraction = getattr(self, share)
         if fraction is None or self.cg_height_m is None:
             raise InputError(f"This figure needs the height of the centre of gravity, and {share}.")
+        if on_upright:
+            self.corner.require_tyre("This figure")
         sweep = self.corner.sweep(travel_m)
         point_m = sweep.contact_m if on_upright else sweep.wheel_centre_m
         forward, _, up = sweep.path_tangent(self.corner.carrier, point_m).T

@@ -38,8 +38,9 @@ class Linkage(LinkageGeometry):
     `wheel_centre` and, inboard of it on the wheel's axis, `spindle`.
 
     `steering_axis` names two points; without it, the axis is found from the rack's effect.
-    `tyre_radius_m` is used for scrub, trail and the roll centre, which also needs the centre plane,
-    `centre_y_m`. `masses` gives bodies and rods a mass in kg, or bodies their `MassProperties`.
+    `tyre_radius_m` is needed for scrub, trail and the roll centre, which also needs the centre
+    plane, `centre_y_m`. If you give no radius, it is unknown, unless a tyre of 0.3 m would stand on
+    z = 0. `masses` gives bodies and rods a mass in kg, or bodies their `MassProperties`.
     """
 
     def __repr__(self) -> str:
@@ -119,7 +120,7 @@ class Linkage(LinkageGeometry):
         solutions = solve(self.constraints, targets_m)
         if not solutions.regularity[0] > SINGULAR:
             raise InputError(
-                "The linkage is singular as drawn: a link points where it holds nothing."
+                "The linkage is singular as drawn: a link constrains no motion in its direction."
             )
         return solutions
 
@@ -169,9 +170,10 @@ class Linkage(LinkageGeometry):
         return points
 
     def _declaration(self) -> dict[str, Any]:
-        settings = ("side", "shock", "steering_axis", "tyre_radius_m", "centre_y_m", "masses")
+        settings = ("side", "shock", "steering_axis", "centre_y_m", "masses")
         return (
             {name: self.mechanism.frames[name] for name in ("chassis", "rack")}
             | {name: getattr(self.mechanism, name) for name in ("bodies", "rods", "sliders")}
             | {name: getattr(self, name) for name in settings}
+            | {"tyre_radius_m": self.tyre_radius_m if self.has_tyre else None}
         )

@@ -1,5 +1,6 @@
 """Define a corner in its design position: its mechanism, shock and masses."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ from mjcourse.validation.arguments import entries, real, require_known
 from mjcourse.validation.schemas import NotNegative, Validated
 
 _CARRIER_KG, _ARM_KG, _ROD_KG = 15.0, 3.0, 0.8
+_USUAL_RADIUS_M = 0.3
+STATE_THE_RADIUS = "State `tyre_radius` in the file, or as an option; in Python, `tyre_radius_m`."
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class LinkageGeometry:
         side: str = "left",
         shock: Shock | None = None,
         steering_axis: Sequence[str] | None = None,
-        tyre_radius_m: float = 0.3,
+        tyre_radius_m: float | None = None,
         centre_y_m: float = 0.0,
         masses: Mapping[str, float | MassProperties] | None = None,
     ) -> None:
@@ -58,7 +61,13 @@ class LinkageGeometry:
         self.steering_axis = steering_axis and tuple(
             entries(steering_axis, "steering_axis", "two point names", 2)
         )
-        self.tyre_radius_m = real(tyre_radius_m, "tyre_radius_m", above=0, at_most=3)
+        height_m = self.hardpoints_m["wheel_centre"][2]
+        if tyre_radius_m is not None:
+            self.tyre_radius_m = real(tyre_radius_m, "tyre_radius_m", above=0, at_most=3)
+        elif math.isclose(height_m, _USUAL_RADIUS_M, rel_tol=0.01):
+            self.tyre_radius_m = _USUAL_RADIUS_M
+        else:  # The height alone is no evidence, because z = 0 need not be the ground.
+            self.tyre_radius_m = math.nan
         self.centre_y_m = real(centre_y_m, "centre_y_m")
         self.masses = dict(masses or {})
         self._check()
@@ -68,6 +77,16 @@ class LinkageGeometry:
     def hardpoints_m(self) -> Mapping[str, np.ndarray]:
         """Each point in the design position, by name."""
         return self.mechanism.points_m
+
+    @property
+    def has_tyre(self) -> bool:
+        """Whether the tyre's radius is known. If not, `tyre_radius_m` is NaN."""
+        return not math.isnan(self.tyre_radius_m)
+
+    def require_tyre(self, what: str) -> None:
+        """Raise an InputError, which says that `what` needs it, if the radius is unknown."""
+        if not self.has_tyre:
+            raise InputError(f"{what} needs the tyre's radius. {STATE_THE_RADIUS}")
 
     def mass_properties(self, part: str) -> MassProperties:
         """A body's given properties, or an estimate from its points. A rod is two end masses."""

@@ -1,5 +1,6 @@
 """Compute the kinematic curves of a linkage from its solved positions."""
 
+import warnings
 from functools import cached_property
 
 import numpy as np
@@ -7,13 +8,14 @@ import numpy as np
 from mjcourse.errors import choose
 from mjcourse.linkage import alignment
 from mjcourse.linkage.alignment import OUTBOARD, unit
-from mjcourse.linkage.conditioning import Conditioning, conditioning_of
-from mjcourse.linkage.geometry import LinkageGeometry
+from mjcourse.linkage.conditioning import Conditioning, LinkageWarning, conditioning_of
+from mjcourse.linkage.geometry import STATE_THE_RADIUS, LinkageGeometry
 from mjcourse.linkage.solver import Solutions
 
+_GROUND_CURVES = ("scrub_m", "trail_m", "roll_centre_height_m")
 CURVES = (
-    *("travel_m", "rack_m", "toe_deg", "camber_deg", "caster_deg", "kpi_deg", "scrub_m", "trail_m"),
-    *("roll_centre_height_m", "shock_length_m", "motion_ratio"),
+    *("travel_m", "rack_m", "toe_deg", "camber_deg", "caster_deg", "kpi_deg", *_GROUND_CURVES),
+    *("shock_length_m", "motion_ratio"),
 )
 _BY_TRAVEL, _BY_RACK = 0, 1
 
@@ -21,7 +23,8 @@ _BY_TRAVEL, _BY_RACK = 0, 1
 class Sweep:
     """A linkage at each `travel_m` and `rack_m`. Every field is an array with a row for each.
 
-    A field that the linkage does not have, such as a trailing arm's caster, is NaN.
+    A field that the linkage does not have, such as a trailing arm's caster, is NaN. So are
+    the contact point, scrub, trail and the roll centre if the tyre's radius is unknown.
     """
 
     def __init__(
@@ -64,6 +67,13 @@ class Sweep:
     @cached_property
     def contact_m(self) -> np.ndarray:
         """The lowest point of a thin, rigid wheel."""
+        if not self.linkage.has_tyre:
+            warnings.warn(
+                "The tyre's radius is unknown, so the contact point, scrub, trail and roll centre"
+                f" are NaN. {STATE_THE_RADIUS}",
+                LinkageWarning,
+                stacklevel=3,
+            )
         down = unit(self.axle * self.axle[:, 2:] - [0, 0, 1])
         return self.wheel_centre_m + self.linkage.tyre_radius_m * down
 
@@ -133,7 +143,8 @@ class Sweep:
 
     def columns(self) -> dict[str, np.ndarray]:
         """Every curve that this linkage has, and then the coordinates of each moving point."""
-        columns = {name: getattr(self, name) for name in CURVES}
+        unknown = () if self.linkage.has_tyre else _GROUND_CURVES
+        columns = {name: getattr(self, name) for name in CURVES if name not in unknown}
         for point, frame in self.linkage.mechanism.owner.items():
             if frame != "chassis":
                 names = (f"{point}_{axis}_m" for axis in "xyz")

@@ -11,6 +11,7 @@ from mjcourse.errors import InputError
 from mjcourse.linkage.axle import Axle
 from mjcourse.linkage.conditioning import LinkageWarning
 from mjcourse.linkage.corner import Linkage, UnreachableError
+from mjcourse.linkage.geometry import STATE_THE_RADIUS
 from mjcourse.linkage.model_comparison import mujoco_sweep
 from mjcourse.linkage.nodebeam.checks import Check, further_checks
 from mjcourse.linkage.nodebeam.generator import generate
@@ -71,6 +72,8 @@ def study(
     A corner that cannot be built from nodes and beams still gets its ideal curves, and a note.
     """
     notes = [str(linkage.mobility())] if linkage.mobility().redundant else []
+    if not linkage.has_tyre:
+        notes.append(f"Scrub, trail and the roll centre need the tyre's radius. {STATE_THE_RADIUS}")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", LinkageWarning)  # They become notes.
         travel = _through_zero(

@@ -51,21 +51,25 @@ class AxleStudy:
 def axle_study(axle: Axle, bump: Sweep, steer: Sweep | None, notes: list[str]) -> AxleStudy | None:
     """The figures that can be made. `notes` gains what each of the others needs."""
     is_front, curves, sentences = axle.position == "front", {}, []
-    for name, title, share, how in (
+    for name, title, share, how, is_on_upright in (
         (
             "anti_dive_percent",
             "anti-dive" if is_front else "anti-lift in braking",
             "brake_share",
             f"the braking, by {'inboard' if axle.inboard_brakes else 'outboard'} brakes",
+            not axle.inboard_brakes,
         ),
         (
             "anti_squat_percent",
             "anti-lift in driving" if is_front else "anti-squat",
             "drive_share",
             f"the drive, by {'hub motors' if axle.hub_motors else 'half-shafts'}",
+            axle.hub_motors,
         ),
     ):
         inputs = {"cg_height": axle.cg_height_m, share: getattr(axle, share)}
+        if is_on_upright and not axle.corner.has_tyre:
+            inputs["tyre_radius"] = None
         if missing := [key for key, value in inputs.items() if value is None]:
             notes.append(f"For the {title}, state {' and '.join(missing)}.")
             continue
@@ -76,7 +80,9 @@ def axle_study(axle: Axle, bump: Sweep, steer: Sweep | None, notes: list[str]) -
             f"The {title} is {round(design, 1) + 0.0:g}% at the design height,"
             f" with {inputs[share]:.0%} of {how}."
         )
-    if steer and is_front:
+    if steer and is_front and not axle.corner.has_tyre:
+        notes.append("For Ackermann, state tyre_radius.")
+    elif steer and is_front:
         rack_m = np.linspace(0, np.abs(steer.rack_m[[0, -1]]).min(), 21)[1:]
         values = axle.ackermann_percent(rack_m)
         curves["ackermann_percent"] = AxleCurve("Ackermann", "rack", rack_m, values, values[-1])

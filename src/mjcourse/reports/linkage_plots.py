@@ -22,6 +22,7 @@ LABELS = {
 }
 """Each curve's name on a page, and the factor to its unit there."""
 _TYRE_WIDTH = 0.5  # Of its radius.
+_RIM_POINTS = 37
 
 
 def project(points_m: ArrayLike, azimuth_deg: ArrayLike, elevation_deg: float) -> np.ndarray:
@@ -64,7 +65,7 @@ def animate(sweep: Sweep, duration_s: float = 6.0) -> Animation:
         return project(centred, -OUTBOARD[linkage.side] * (24 + swing_deg), 16)
 
     paths = {name: seen(sweep.position_m(name)[:, None]) for name in linkage.hardpoints_m}
-    rims = [seen(_rim(sweep, side)) for side in (-1, 1)]
+    rims = [seen(_rim(sweep, side)) for side in (-1, 1) if linkage.has_tyre]
     everything = np.concatenate([*paths.values(), *rims], axis=1).reshape(-1, 2)
     low, high = everything.min(axis=0), everything.max(axis=0)
     height = 1.1 * (high[1] - low[1])
@@ -79,7 +80,7 @@ def animate(sweep: Sweep, duration_s: float = 6.0) -> Animation:
 
     for rim in rims:
         scene.line(rim, GREY, 1.5)
-    for spoke in range(0, rims[0].shape[1], 2):
+    for spoke in range(0, _RIM_POINTS if rims else 0, 2):
         scene.line(np.stack([rim[:, spoke] for rim in rims], axis=1), PALE, 1.5)
     colours = cycle([BLUE, GREEN, PURPLE, ORANGE, RED])
     for row, (part, lines) in enumerate(linkage.members().items()):
@@ -101,7 +102,7 @@ def animate(sweep: Sweep, duration_s: float = 6.0) -> Animation:
 def _rim(sweep: Sweep, side: int) -> np.ndarray:
     """One edge of the tread: (rows, points, 3)."""
     down = sweep.contact_m - sweep.wheel_centre_m
-    radius_m, angles = sweep.linkage.tyre_radius_m, np.linspace(0, 2 * np.pi, 37)[:, None]
+    radius_m, angles = sweep.linkage.tyre_radius_m, np.linspace(0, 2 * np.pi, _RIM_POINTS)[:, None]
     ahead = radius_m * unit(np.cross(sweep.axle, down))
     centre = sweep.wheel_centre_m + side * _TYRE_WIDTH / 2 * radius_m * sweep.axle
     return centre[:, None] + np.cos(angles) * down[:, None] + np.sin(angles) * ahead[:, None]

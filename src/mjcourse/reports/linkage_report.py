@@ -50,10 +50,11 @@ def summary(study: Study) -> list[str]:
         and f" The spring is {shock.stiffness_n_per_m:,.0f} N/m,"
         f" and the damper {shock.damping_n_s_per_m:,.0f} N·s/m."
     )
+    tyre = f" The tyre's radius is {linkage.tyre_radius_m * 1e3:g} mm." * linkage.has_tyre
     return [
         f"{held}{linkage.mobility()}",
         f"The travel can go from {low * 1e3:.0f} to {high * 1e3:.0f} mm before the linkage locks."
-        f" The tyre's radius is taken as {linkage.tyre_radius_m * 1e3:g} mm.{rates or ''}",
+        f"{tyre}{rates or ''}",
     ]
 
 

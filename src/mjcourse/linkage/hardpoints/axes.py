@@ -38,6 +38,7 @@ _ABOVE = (
 _OUTSIDE = (("wheel_centre", "spindle"), ("tie_outer", "tie_inner"), ("pivot_outer", "pivot_inner"))
 _CLEAR_DEG = 2.0
 """A caster or a kingpin inclination below minus this is rare on a real car."""
+_ROUNDING_DEG = 0.1
 
 
 def axes_words(written: Any) -> str:
@@ -108,26 +109,27 @@ def require_named_directions(points: Points) -> None:
         )
 
 
-def check_by_shape(linkage: Linkage, points: Points) -> None:
+def check_by_shape(linkage: Linkage, points: Points, axle: str | None) -> str:
     """Where no name shows a direction, refuse a corner that looks upside down or back to front.
 
     A leading arm, or a shock that is pulled, looks so too. Stated axes skip this check.
+    Returns a note if the corner is usual on a rear axle only, and no `axle` is given.
     """
     is_x_known, is_z_known = bool(_lines(points, _AHEAD)), bool(_lines(points, _ABOVE))
     if is_x_known and is_z_known:
-        return
+        return ""
     try:
         with warnings.catch_warnings(action="ignore", category=LinkageWarning):
             design = linkage.sweep()
     except InputError:
         if linkage.mobility().motions != 1:
-            return  # It gives no curves in any axes, and `mobility()` says why.
+            return ""  # It gives no curves in any axes, and `mobility()` says why.
         raise _not_rising() from None
     forward, _, up = design.path_tangent(linkage.carrier, design.wheel_centre_m)[0]
     if not is_z_known and abs(forward) > up:
         raise _not_rising()
     down = "" if is_z_known else _sign_of_z_down(linkage, design)
-    back = "" if is_x_known else _sign_of_x_rearward(linkage, design, bool(down))
+    back = "" if is_x_known else _sign_of_x_rearward(linkage, design, bool(down), axle)
     if down or back:
         signs = np.diag([-1 if back else 1, 1, -1 if down else 1])
         likely = _likely_axes(signs[0], signs[2], signs[1], None)
@@ -135,6 +137,12 @@ def check_by_shape(linkage: Linkage, points: Points) -> None:
             f"The axes are doubtful: {' and '.join(filter(None, (down, back)))}. {_cure(likely)}"
             f" If the corner is really built so, state `axes: {ISO}`."
         )
+    if is_x_known or axle or not design.caster_deg[0] < -_CLEAR_DEG:
+        return ""
+    return (
+        f"the caster is {design.caster_deg[0]:.1f}°. That is possible on a rear axle. On a front"
+        " axle it means that x points rearward. State `axle` (front or rear), or `axes`."
+    )
 
 
 def _not_rising() -> InputError:
@@ -152,7 +160,7 @@ def _sign_of_z_down(linkage: Linkage, design: Sweep) -> str:
     return "the steering axis leans outward" * bool(design.kpi_deg[0] < -_CLEAR_DEG)
 
 
-def _sign_of_x_rearward(linkage: Linkage, design: Sweep, is_z_down: bool) -> str:
+def _sign_of_x_rearward(linkage: Linkage, design: Sweep, is_z_down: bool, axle: str | None) -> str:
     mechanism = linkage.mechanism
     shock = linkage.shock.ends if linkage.shock else ()
     pivots = [
@@ -161,10 +169,12 @@ def _sign_of_x_rearward(linkage: Linkage, design: Sweep, is_z_down: bool) -> str
     ahead_m = mechanism.at(pivots)[:, 0] - linkage.hardpoints_m["wheel_centre"][0]
     if ahead_m.max() < 0:
         return "every pivot is behind the wheel"
+    caster_deg = design.caster_deg[0] * (-1 if is_z_down else 1)
+    if axle == "front" and not np.isnan(caster_deg):  # Its links may run either way.
+        return "the caster is negative" * bool(caster_deg < -_ROUNDING_DEG)
     if ahead_m.min() > 0:
         return ""
     if linkage.steering_axis:
-        caster_deg = design.caster_deg[0] * (-1 if is_z_down else 1)
         return "the caster is negative" * bool(caster_deg < -_CLEAR_DEG)
     # A rear multi-link's virtual caster may have either sign, but its longest link trails.
     return "the links reach farther back than forward" * bool(ahead_m.max() < -ahead_m.min())

@@ -97,7 +97,7 @@ def build_corner(
             message = f"{file}: these points are not used: {unused_names}."
             warnings.warn(message, UnusedKeysWarning, stacklevel=5)
     if "axes" not in settings:
-        axes.check_by_shape(linkage, landmarks)
+        notes.append(axes.check_by_shape(linkage, landmarks, settings.get("axle")))
     _warn_of_centre_plane(linkage, file)
     for note in filter(None, (*notes, diameter_note(linkage, settings, metre))):
         warnings.warn(f"{file}: {note}", LinkageWarning, stacklevel=5)
@@ -172,8 +172,9 @@ def _turn_spindle_inboard(points: Points) -> None:
             points["spindle"] = 2 * points["wheel_centre"] - points["spindle"]
 
 
-def _shock_rates(settings: Settings, tyre_radius_m: float) -> dict[str, Any]:
-    softest = 500 if tyre_radius_m > 0.1 else 50  # A model car's spring is really that soft.
+def _shock_rates(settings: Settings, tyre_radius_m: float | None) -> dict[str, Any]:
+    is_scale_model = tyre_radius_m is not None and tyre_radius_m <= 0.1
+    softest = 50 if is_scale_model else 500  # A model car's spring is really that soft.
     if 0 < real(settings.get("spring_n_per_m", 0), "spring_n_per_m") < softest:
         raise InputError(
             f"spring_n_per_m is {settings['spring_n_per_m']:g}. Give it in N/m, not N/mm,"

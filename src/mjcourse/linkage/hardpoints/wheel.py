@@ -12,10 +12,9 @@ from mjcourse.linkage.corner import Linkage
 from mjcourse.linkage.hardpoints.axes import ISO
 from mjcourse.validation.arguments import real
 
-USUAL_RADIUS_M = 0.3
 _SAME_DEG = 0.05
 _SMALLEST_CAR_M = 0.2
-"""A corner that spans less is a model's, and the usual radius cannot be right."""
+"""A corner that spans less is a scale model. Its radius must be stated, to check its spring."""
 
 
 def wheel_needs(
@@ -42,13 +41,13 @@ def wheel_needs(
 
 def place_wheel(
     points_m: dict[str, np.ndarray], settings: Mapping[str, Any], side: str, metre: float
-) -> float:
-    """Add `wheel_centre` and `spindle`, take out `contact_patch`, and return the tyre's radius."""
+) -> float | None:
+    """Add `wheel_centre` and `spindle`, take out `contact_patch`, and return any tyre radius."""
     patch_m = points_m.pop("contact_patch", None)
     span_m = float(np.ptp(list(points_m.values()), axis=0).max())
     axle = _axle(points_m, patch_m, settings, side)
     up = alignment.unit(np.array([0, 0, 1]) - axle[2] * axle)
-    radius_m = USUAL_RADIUS_M
+    radius_m = None
     if patch_m is not None and "wheel_centre" in points_m:
         radius_m = float((points_m["wheel_centre"] - patch_m)[2] / up[2])
         stated_m = metre * real(settings.get("tyre_radius", radius_m / metre), "tyre_radius")
@@ -60,15 +59,17 @@ def place_wheel(
     elif "tyre_radius" in settings:
         radius_m = metre * real(settings["tyre_radius"], "tyre_radius")
     elif span_m < _SMALLEST_CAR_M:
-        raise InputError("this corner is a model's. State `tyre_radius`, in the file's units.")
-    if not 0.01 <= radius_m <= 3:
+        raise InputError("this corner is a scale model. State `tyre_radius`, in the file's units.")
+    if radius_m is not None and not 0.01 <= radius_m <= 3:
         raise InputError("tyre_radius must be in the same units as the hardpoints.")
     if "wheel_centre" not in points_m:
+        assert radius_m is not None  # `wheel_needs` has asked for it.
         patch_m = _patch_m(settings, side, metre) if patch_m is None else patch_m
         points_m["wheel_centre"] = patch_m + radius_m * up
     elif "half_track" in settings and "wheel_offset" not in settings:
-        drawn_m = abs(points_m["wheel_centre"][1] - radius_m * up[1])
-        if abs(metre * real(settings["half_track"], "half_track") - drawn_m) > 0.05 * radius_m:
+        size_m = radius_m or span_m / 2  # It only sets the margin, and camber's small effect.
+        drawn_m = abs(points_m["wheel_centre"][1] - size_m * up[1])
+        if abs(metre * real(settings["half_track"], "half_track") - drawn_m) > 0.05 * size_m:
             raise InputError(f"the points give a half_track of {drawn_m / metre:.4g}. Keep one.")
     if "spindle" not in points_m:
         points_m["spindle"] = alignment.spindle_m(points_m, axle)
