@@ -79,13 +79,41 @@ def test_the_linear_models_error_is_of_second_order_in_the_input(wheels, lag, si
         plant.snapshot() == before and model.A.shape == (size, size) and model.B.shape == (size, 2)
     )
     errors = []
-    for u in (u0 + [0.004, 200], u0 + [0.002, 100]):
+    # Without the wheels' states, the model omits the short lag after a change of force.
+    for u in (u0 + [0.004, 200 * wheels], u0 + [0.002, 100 * wheels]):
         plant.restore(before)
         obs = plant.step(u)
         errors.append(
             np.linalg.norm(model.predict(model.x0, u)[:6] - [obs[key] for key in model.states[:6]])
         )
     assert errors[0] / errors[1] == pytest.approx(4, rel=0.1)
+
+
+@pytest.mark.parametrize("control_dt", [0.002, 0.05])
+def test_a_linear_model_without_wheels_accelerates_as_the_plant_does(control_dt):
+    plant, steps = VehiclePlant("tir_sedan", control_dt=control_dt), round(2 / control_dt)
+    plant.reset([0, 0, 0, 20, 0, 0])
+    plant.rollout([[0.0, 250.0]] * (steps // 4))
+    start, model = plant.snapshot(), plant.linearize([0.0, 250.0])
+    speeds, change = [], np.zeros(6)
+    for force in (250.0, 260.0):
+        plant.restore(start)
+        speeds.append(plant.rollout([[0.0, force]] * steps)["vx"][-1])
+    for _ in range(steps):
+        change = model.A @ change + model.B @ [0.0, 10.0]
+    # The plant's lag of about 7 ms is 0.35% of the 2 s.
+    assert change[3] == pytest.approx(speeds[1] - speeds[0], rel=0.005)
+
+
+def test_at_zero_force_the_linear_model_is_that_of_driving():
+    plant = VehiclePlant(VehicleParams().replace(drive_split_front=0.0, brake_bias_front=0.8))
+    plant.reset([0, 0, 0, 15, 0, 0])
+    plant.rollout([[0.05, 0.0]] * 20)
+    drive, zero, barely_braking, brake = (
+        plant.linearize([0.05, force]).B[5, 1] for force in (0.1, 0.0, -1e-6, -0.1)
+    )
+    assert abs(drive / brake - 1) > 0.1
+    assert (zero, barely_braking) == pytest.approx((drive, brake), rel=1e-3, abs=0)
 
 
 def test_the_linear_model_has_the_single_track_models_eigenvalues():

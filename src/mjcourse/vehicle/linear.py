@@ -13,6 +13,7 @@ from mjcourse.vehicle.snapshot import Snapshot
 # Small against the tyre's nonlinearity, and large against the rounding of a hundred substeps.
 _STATE_STEP = 1e-5
 _INPUT_STEPS = (1e-6, 1e-2)  # rad, N
+_SLOWEST_WHEEL_S = 0.1  # A wheel with a longer time constant is near its peak slip, or past it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,27 +45,52 @@ def linearize(
     """Differentiate `step_from`. The steering angle is a state only if it has a lag."""
     scalars = (*BODY_STATES, *["delta"] * bool(params.steer_deadtime_s))
     spins = tuple(f"omega_{wheel}" for wheel in WHEELS) * wheels
+    size, radius = len(scalars), params.wheel_radius_nominal
 
     def vector(state: Snapshot) -> np.ndarray:
-        return np.array([*(getattr(state, name) for name in scalars), *state.omega * wheels])
+        """Without `wheels`, the last four entries are the slips: each spin minus its hub's."""
+        rolling = 0.0 if wheels else _hub_speeds(params, state) / radius
+        omega = np.subtract(state.omega, rolling)
+        return np.array([*(getattr(state, name) for name in scalars), *omega])
 
     def next_state(x_and_u: np.ndarray) -> np.ndarray:
-        x, u = np.split(x_and_u, [-2])
-        start = here.replace(**dict(zip(scalars, x, strict=False)))
-        if wheels:
-            return vector(step_from(start.replace(omega=x[-4:]), u))
-        # Wheel spin settles within milliseconds, so it follows the hub's speed at constant slip.
-        change = _hub_speeds(params, start) - _hub_speeds(params, here)
-        omega = here.omega + change / params.wheel_radius_nominal
+        x, omega, u = np.split(x_and_u, [size, -2])
+        start = here.replace(**dict(zip(scalars, x, strict=True)))
+        if not wheels:
+            change = (_hub_speeds(params, start) - _hub_speeds(params, here)) / radius
+            omega = here.omega + (omega - x0[size:]) + change
         return vector(step_from(start.replace(omega=omega), u))
 
     x0 = vector(here)
     point, steps = np.append(x0, u0), np.append(np.full(len(x0), _STATE_STEP), _INPUT_STEPS)
+    centres = np.tile(point, (len(point), 1))
+    # The drive and the brakes act on different wheels, so a difference must not cross zero force.
+    if abs(u0[1]) < steps[-1]:
+        centres[-1, -1] = -steps[-1] if u0[1] < 0 else steps[-1]
     slopes = np.column_stack(
-        [next_state(point + step) - next_state(point - step) for step in np.diag(steps)]
+        [
+            next_state(centre + step) - next_state(centre - step)
+            for centre, step in zip(centres, np.diag(steps), strict=True)
+        ]
     ) / (2 * steps)
     A, B = np.split(slopes, [-2], axis=1)
-    return Linearization(A, B, x0, u0, next_state(point), dt, scalars + spins)
+    if not wheels:
+        B[:size, 1] += A[:size, size:] @ _settled_slips(A[size:, size:], B[size:, 1], dt)
+    kept = len(scalars + spins)
+    return Linearization(
+        A[:kept, :kept], B[:kept], x0[:kept], u0, next_state(point)[:kept], dt, scalars + spins
+    )
+
+
+def _settled_slips(slip_a: np.ndarray, slip_b: np.ndarray, dt: float) -> np.ndarray:
+    """The steady change of the slips for one newton more, or 0 if they do not settle.
+
+    A model without wheels starts each step at these slips. If it started at the present ones,
+    every step would spend part of the force on changing the wheels' spin again.
+    """
+    if np.abs(np.linalg.eigvals(slip_a)).max() >= np.exp(-dt / _SLOWEST_WHEEL_S):
+        return np.zeros_like(slip_b)
+    return np.linalg.solve(np.eye(len(slip_b)) - slip_a, slip_b)
 
 
 def _hub_speeds(params: VehicleParams, state: Snapshot) -> np.ndarray:

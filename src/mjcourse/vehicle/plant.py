@@ -222,7 +222,9 @@ class VehiclePlant:
     def linearize(self, u: ArrayLike = (0.0, 0.0), *, wheels: bool = False) -> Linearization:
         """The linear model of one step from the present state, about the input `u`.
 
-        With `wheels`, their spins are states too. The plant is left as it was.
+        With `wheels`, their spins are states too. Without, a change of force acts at once, with
+        no lag from the wheels' spin. At zero force, the slopes are the drive's, not the brakes'.
+        The plant is left as it was.
         """
         params, here = self._vehicle.params, self.snapshot()
 
