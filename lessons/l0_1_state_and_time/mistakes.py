@@ -140,7 +140,7 @@ BOOKKEEPING = [
     Mistake(
         "a row changed in place",
         hint="Each step also overwrites the row that it started from. `states[n]` and its slices"
-        " are views of the table: what does `+=` on them do to it?",
+        " are views of the table. What happens to the table when you use `+=` on a view?",
         see="0.1",
         patches=[{LOOP_BODY: f"states[n] = {LOOP_BODY}"}],
     ),

@@ -77,7 +77,7 @@ MISTAKES = [
         "half of Lagrange's equation",
         hint="Your torque at the hinge depends on the cart's speed. Can a constant speed of the"
         " cart affect the pole? Two parts of Lagrange's equation each give a term with this speed."
-        " Do you have both terms, with the right signs?",
+        " They should cancel. Do you have both terms, with the right signs?",
         see="1.2",
         patches=[
             {GRAVITY_TERM: f"{GRAVITY_TERM} {times} * POLE_MASS * lever_arm * v[0] * omega"}

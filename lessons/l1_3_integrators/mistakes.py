@@ -133,7 +133,7 @@ STABILITY = [
     ),
     Mistake(
         "one step tried again and again",
-        hint="Your search always ends at one end of its range. Does each iteration test the"
+        hint="Your search always returns one end of its range. Does each iteration test the"
         " midpoint, and does your loop run at all?",
         see="1.3",
         patches=[{"is_stable(middle)": "is_stable(h_max)"}],

@@ -97,9 +97,10 @@ BISECTION = [
     ),
     Mistake(
         "a search that runs to the end",
-        hint="Your search ends at the largest depth of its interval. Print the contact force at a"
-        " depth of 0.5 m. If it is less than the weight, are the parentheses in your formula for"
-        " the stiffness right? If it is more, which half of the interval should you keep?",
+        hint="Your search ends at the largest depth of its interval. Print the left-hand side of"
+        " your equation at a depth of 0.5 m. If it is less than g, are the parentheses in your"
+        " formula for the stiffness right? If it is more than g, which half of the interval should"
+        " you keep?",
         see="1.4",
         patches=[
             {"support(middle) > GRAVITY": "support(middle) < GRAVITY"},

@@ -114,7 +114,7 @@ PHYSICS = [
     Mistake(
         "damping and torque exchanged",
         hint="Your damping acts as a constant torque. In which order does `acceleration` take its"
-        " arguments, and in which do you pass them?",
+        " arguments, and in which order do you pass them?",
         see="p01",
         patches=[{LOOP_BODY: "states[n + 1] = step(states[n], h, torque, damping)"}],
     ),
@@ -412,7 +412,7 @@ EXTENSIONS = [
     Mistake(
         "a straight line on plain axes",
         hint="You fit a straight line to the errors themselves."
-        " On which axes is a power law straight?",
+        " On which axes is error = C·h^p a straight line?",
         see="1.3",
         patches=[{"np.log(step_sizes), np.log(errors)": "step_sizes, errors"}],
     ),
