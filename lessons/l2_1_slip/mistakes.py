@@ -154,8 +154,8 @@ BRUSH = [
     Mistake(
         "a lower limit instead of an upper limit",
         hint="Your whole patch slides at a small slip. At a large slip, your sliding fraction"
-        " exceeds 1. Is 1 the lower or the upper limit of the sliding fraction? Which does"
-        " your code enforce?",
+        " exceeds 1. Is 1 the lower or the upper limit of the sliding fraction? Which limit does"
+        " your code apply?",
         see="2.1",
         patches=[{"sliding_share >= 1": "sliding_share <= 1"}],
     ),
@@ -189,8 +189,8 @@ BRUSH = [
     ),
     Mistake(
         "uniform pressure on the sliding part",
-        hint="Your sliding part's fraction of the load equals its fraction of the patch. Is the"
-        " pressure at the rear edge as high as in the middle?",
+        hint="In your code, the load is spread evenly over the patch. Is the pressure at the rear"
+        " edge as high as in the middle?",
         see="2.1",
         patches=[{"sliding_share**2 * (3 - 2 * sliding_share)": "sliding_share"}],
     ),

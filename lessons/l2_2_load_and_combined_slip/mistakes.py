@@ -20,15 +20,15 @@ AXLE = [
     ),
     Mistake(
         "half the transfer",
-        hint="Your result is correct with no transfer, but a transfer reduces it too little. In"
-        " the lesson's drawing, by how much do the two loads differ?",
+        hint="Your result is correct with no transfer, and too large with a transfer. In the"
+        " lesson's drawing, by how much do the two loads differ?",
         see="2.2",
         patches=[{"abs(transfer)": "abs(transfer) / 2"}],
     ),
     Mistake(
         "one wheel only",
-        hint="Your result is that of one tyre. Does a `return` inside a loop, or an `=` in place"
-        " of `+=`, leave the other out?",
+        hint="Your result is that of one tyre. Where is the second tyre lost? Look for a `return`"
+        " inside a loop, or an `=` in place of `+=`.",
         see="2.2",
         patches=[{LOADS: f"np.array([half {sign} moved])"} for sign in "-+"],
     ),
@@ -204,8 +204,9 @@ SLIP = [
     ),
     Mistake(
         "the two shares added",
-        hint="Your relative slip is correct when one slip is zero, and too large otherwise. Sketch"
-        " where it equals 1: is that the shape on which the lesson's peaks lie?",
+        hint="Your relative slip is correct when one slip is zero, and too large otherwise. In the"
+        " plane of the two slips, sketch where it equals 1. Is that the shape on which the"
+        " lesson's peaks lie?",
         see="2.2",
         patches=[{LENGTH: "along + across"}],
     ),

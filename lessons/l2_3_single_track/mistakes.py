@@ -17,15 +17,16 @@ HUB = [
     ),
     Mistake(
         "a yaw velocity along the position vector",
-        hint="In your code, yaw moves a hub along its position vector. When a body turns left"
-        " about its centre, which way does a point ahead of that centre move?",
+        hint="In your code, yaw gives a hub a velocity that is parallel to its position vector."
+        " When a body turns left about its centre, which way does a point ahead of that centre"
+        " move?",
         see="2.3",
         patches=[{"vx - r * y": "vx - r * x", "vy + r * x": "vy + r * y"}],
     ),
     Mistake(
         "the rotation reversed",
-        hint="Your hub is correct until the wheel is steered. Drive straight, with a wheel turned"
-        " to the left: to which side of that wheel does its hub move?",
+        hint="Your hub's velocity is correct until the wheel is steered. A car goes straight, with"
+        " a wheel turned to the left. To which side of that wheel does its hub move?",
         see="0.2",
         patches=[{"np.sin(delta)": "-np.sin(delta)"}],
     ),
@@ -87,7 +88,7 @@ MATRIX = [
     Mistake(
         "the coupling reversed",
         hint="In the off-diagonal entries, both axles' terms have the wrong sign. Let the car"
-        " slide to the left with no yaw. Which way does each axle's force turn it?",
+        " slide to the left with no yaw. Which way does each axle's force turn the car?",
         see="2.3",
         patches=[
             {
@@ -137,8 +138,8 @@ MATRIX = [
 STIFFNESS = [
     Mistake(
         "each axle with the other's mass",
-        hint="Your stiffness is correct only when the centre of mass is midway. Move it towards"
-        " the front axle: which length shrinks, and which axle carries more?",
+        hint="Your stiffness is correct only when the centre of mass is midway between the axles."
+        " If it moves forwards, which length shrinks, and which axle carries more?",
         see="2.3",
         patches=[{"front_mass, rear_mass =": "rear_mass, front_mass ="}],
     ),
@@ -152,7 +153,8 @@ STIFFNESS = [
     Mistake(
         "a speed that is not squared",
         hint="Your rear stiffness is far too low: the car would be unstable well below top_speed."
-        " What is the unit of the gradient? Does every term that you add to it have that unit?",
+        " What is the unit of the gradient? Does every term in your equation for the gradient have"
+        " that unit?",
         see="2.3",
         patches=[{"top_speed**2": "top_speed"}],
     ),

@@ -12,9 +12,9 @@ FIRST_AXLE = "min(front_grip / front_rate, rear_grip / rear_rate)"
 STEP = [
     Mistake(
         "a factor of two",
-        hint="Your step is half of the correct one. Does your finite difference divide by the"
-        " whole distance between its two slips? If it does, check your stability limit. For"
-        " which step does the amplification factor equal −1?",
+        hint="Your step is half of the correct one. First check your slope: do you divide by the"
+        " whole difference between the two slips? Then check your stability limit: for which step"
+        " does the amplification factor equal −1?",
         see="2.4",
         patches=[{"return 2 * time_constant": "return time_constant"}],
     ),
@@ -88,8 +88,8 @@ BIAS = [
 BRAKING = [
     Mistake(
         "loads that do not move",
-        hint="Your limit does not depend on the height of the centre of mass."
-        " What load is on an axle at the moment when it peaks?",
+        hint="Your limit does not depend on the height of the centre of mass. What load is on an"
+        " axle when it reaches its peak force?",
         see="2.4",
         patches=[{TRANSFER: "transfer = 0.0"}],
     ),
@@ -125,8 +125,8 @@ BRAKING = [
     ),
     Mistake(
         "the axles' loads exchanged",
-        hint="In your braking limit, the axles' static loads are exchanged. Which of the two"
-        " distances is the lever arm in the front axle's load?",
+        hint="In your braking limit, the axles' static loads are exchanged. To find the front"
+        " load, take moments about the rear axle. Which distance is the weight's lever arm?",
         see="2.4",
         patches=[
             {
@@ -144,8 +144,8 @@ BRAKING = [
     ),
     Mistake(
         "only the rear brakes' limit",
-        hint="Your result is correct when the rear axle peaks first, and too high with a large"
-        " bias. Which axle reaches its peak first then?",
+        hint="Your result is correct when the rear axle reaches its peak first, and too high with"
+        " a large bias. Which axle reaches its peak first then?",
         see="2.4",
         patches=[{FIRST_AXLE: "rear_grip / rear_rate"}],
     ),
@@ -197,8 +197,8 @@ LIFTING = [
     ),
     Mistake(
         "the later wheel",
-        hint="You return the larger of the two axles' accelerations. As the bend tightens, which"
-        " of them does the car reach first?",
+        hint="You return the larger of the two axles' accelerations. As the lateral acceleration"
+        " grows, which of them does the car reach first?",
         see="2.4",
         patches=[{"min(limits)": "max(limits)"}],
     ),
@@ -211,7 +211,7 @@ LIFTING = [
     ),
     Mistake(
         "the front's track at the rear",
-        hint="Your result is correct for equal tracks, and whenever a front wheel lifts first. If"
+        hint="Your result is wrong only when the tracks differ and a rear wheel lifts first. If"
         " you copied the front axle's line, did you change every index?",
         see="2.4",
         patches=[{"wheel_load * track": "wheel_load * tracks[0]"}],

@@ -66,7 +66,8 @@ PATH = [
     Mistake(
         "a direction from a ratio",
         hint="Your heading error is correct on one half of the circle, and wrong by π on the"
-        " other. Can a ratio of two components distinguish a vector from its opposite?",
+        " other. Do you find a direction from the ratio y / x? Is that ratio different for (x, y)"
+        " and (−x, −y)?",
         see="2.5",
         patches=[{BEARING: "np.arctan(outward[1] / outward[0])"}],
     ),

@@ -118,8 +118,8 @@ COMBINED = [
     ),
     Mistake(
         "a weight of the force's own slip",
-        hint="Your forces are too small even under pure slip. Which slip reduces Fx, and which"
-        " only sets how fast the weight falls?",
+        hint="Your forces are too small even under pure slip. The weighting function of Fx should"
+        " be 1 when one of the slips is zero. Which slip is that?",
         see="2.2",
         patches=[
             {"weight(alpha,": "weight(kappa,", "weight(kappa, B_yk": "weight(alpha, B_yk"},
@@ -129,7 +129,7 @@ COMBINED = [
     Mistake(
         "one slip throughout a weight",
         hint="Your pure-slip forces are correct, and your weights are slightly wrong. Each weight"
-        " contains both slips. Which one belongs in its B?",
+        " contains both slips. Which slip belongs in the weight's factor B?",
         see="p02",
         patches=[{'"RBX2"] * kappa': '"RBX2"] * alpha', '"RBY2"] * alpha': '"RBY2"] * kappa'}],
     ),
@@ -186,7 +186,8 @@ PEAKS = [
     ),
     Mistake(
         "a negative peak slip",
-        hint="Your peak slip changes sign with B. Which of the curve's two peaks is asked for?",
+        hint="Your peak slip changes sign with B. The curve has one peak on each side of zero."
+        " Which one does the docstring specify?",
         see="p02",
         patches=[{PEAK: "high / B"}],
     ),
@@ -261,8 +262,8 @@ DESIGN = [
     ),
     Mistake(
         "a positive PKY1",
-        hint="Your tyre has the correct stiffness, but its side force would increase a slide. What"
-        " is the sign of the slope of Fy against alpha?",
+        hint="Your tyre has the correct stiffness, but its side force has the same direction as"
+        " the sliding. What is the sign of the slope of Fy against alpha?",
         see="2.1",
         patches=[{PAIR: PAIR.removeprefix("-")}],
     ),
@@ -275,8 +276,8 @@ DESIGN = [
     ),
     Mistake(
         "a missing square root",
-        hint="Your PKY2 comes from the square of the load at which the stiffness is greatest."
-        " Which power of the unknown did you solve for?",
+        hint="You compute PKY2 from the square of a load, and not from the load itself. Which"
+        " power of the unknown did you solve for?",
         see="p02",
         patches=[
             {"stiffest_load / fnomin": "stiffest_load**2 / fnomin"},
@@ -285,15 +286,15 @@ DESIGN = [
     ),
     Mistake(
         "the heavier axle always stiffer",
-        hint="You reject every specification whose heavier axle is the less stiff one. The"
-        " stiffness has a maximum at one load. How does it change at larger loads?",
+        hint="You reject every specification whose heavier axle is the less stiff one. A tyre's"
+        " stiffness is greatest at a certain load. How does it change above that load?",
         see="2.2",
         patches=[{BOUNDS: "sorted([1, load_ratio])"}],
     ),
     Mistake(
         "the front always heavier",
-        hint="You reject every car whose rear axle is the heavier one. Which of your two bounds is"
-        " the lower for such a car?",
+        hint="You reject every car whose rear axle is the heavier one. For such a car, which of"
+        " your two bounds on the ratio of the stiffnesses is the lower?",
         see="p02",
         patches=[{BOUNDS: "1 / load_ratio, load_ratio"}],
     ),
@@ -321,8 +322,8 @@ EXTENSIONS = [
     ),
     Mistake(
         "a coefficient that is not fitted",
-        hint="At least one coefficient comes back exactly as it was in the guess."
-        " Are all seven among your unknowns, and does each reach the tyre that you return?",
+        hint="At least one coefficient comes back exactly as it was in the guess. Are all seven"
+        " among your unknowns, and do you store each in the tyre that you return?",
         see="p02",
         patches=[{'"PEY1", "PEY2", "PKY1"': '"PEY1", "PKY1"'}],
     ),

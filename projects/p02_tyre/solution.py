@@ -91,7 +91,7 @@ def forces(tyre: Tyre, fz: float, kappa: float, alpha: float) -> tuple[float, fl
 
 
 def peak_slip(B: float, C: float, E: float) -> float:
-    """The positive slip at which the Magic Formula's size peaks; `np.inf` if it never does."""
+    """The positive slip at which the force is largest in size, or `np.inf` if there is no peak."""
     ### BEGIN SOLUTION
     if C <= 1:
         return np.inf

@@ -1,4 +1,4 @@
-# Issued as 19c8915d02b0. Leave this line: it lets mjc tell your work from a fresh starter.
+# Issued as 6b7086c3fe34. Leave this line: it lets mjc tell your work from a fresh starter.
 """Project 2: a Magic Formula tyre, its peaks, and the tyre that meets a specification.
 
 The brief is in the book, and in README.md beside this file.
@@ -48,7 +48,7 @@ def forces(tyre: Tyre, fz: float, kappa: float, alpha: float) -> tuple[float, fl
 
 
 def peak_slip(B: float, C: float, E: float) -> float:
-    """The positive slip at which the Magic Formula's size peaks; `np.inf` if it never does."""
+    """The positive slip at which the force is largest in size, or `np.inf` if there is no peak."""
     raise NotImplementedError  # Replace this line with your code.
 
 

@@ -51,8 +51,8 @@ SLIPS = [
     ),
     Mistake(
         "a component overwritten",
-        hint="The first component of your rotation is correct, and the second is not. Does its"
-        " line use a variable that the line before has just changed?",
+        hint="The first component of your rotation is correct, and the second is not. Do you"
+        " compute the second from a variable that you have just changed?",
         see="0.2",
         patches=[{"sin * x + cos * y": "sin * (cos * x - sin * y) + cos * y"}],
     ),
@@ -138,8 +138,9 @@ ACCELERATIONS = [
     ),
     Mistake(
         "forces turned the wrong way",
-        hint="A wheel that is steered to the left, and drives, pulls your car to the right."
-        " Velocities went from the body's frame to the wheel's: which way do forces go?",
+        hint="A wheel that is steered to the left, and drives, pulls your car to the right. You"
+        " rotate velocities from the body's frame into the wheel's. From which frame, and into"
+        " which, must you rotate forces?",
         see="0.2",
         patches=[{BODY_FORCES: "rotate(-wheel_angles(delta), fx, fy)"}],
     ),
@@ -184,8 +185,8 @@ WHEELS = [
     ),
     Mistake(
         "an axle's torque on each wheel",
-        hint="Your drive and brake are twice the correct value. What do your four shares add up"
-        " to?",
+        hint="Your drive and brake torques are twice the correct values. What do your four shares"
+        " add up to?",
         see="p03",
         patches=[{"1 - front, 1 - front]) / 2": "1 - front, 1 - front])"}],
     ),
@@ -344,8 +345,8 @@ EXTENSIONS = [
     ),
     Mistake(
         "the old force on the body",
-        hint="Your implicit wheels are correct for one step, but your body is not. Do your wheel"
-        " and your body use the same tyre force?",
+        hint="After one step, your implicit wheels are correct, but the body's motion is not. Do"
+        " the wheels and the body use the same tyre force?",
         see="2.4",
         patches=[{"resultant(car, acting_fx,": "resultant(car, present_fx,"}],
     ),

@@ -129,7 +129,7 @@ BRAKING = [
     Mistake(
         "the mean of the wheels",
         hint="You release the brake when all four wheels slide, but not when only one does. Can"
-        " the other three stop that wheel from locking? Which wheel should set the force?",
+        " the other three prevent that wheel from locking? Which wheel should set the force?",
         see="2.5",
         patches=[
             {WORST_WHEEL: 'np.mean([slip_usage(wheel) for wheel in obs["wheel"]])'},
@@ -138,22 +138,22 @@ BRAKING = [
     ),
     Mistake(
         "one wheel watched",
-        hint="You release the brake for only one of the four wheels. Does your code read all four?"
-        " Does a loop keep the largest value, or only the last?",
+        hint="You release the brake when one particular wheel slides, but not when another does."
+        " Does your code read all four? Does a loop keep the largest value, or only the last?",
         see="2.5",
         patches=[{WORST_WHEEL: f'slip_usage(obs["wheel"][{index}])'} for index in (0, 3)],
     ),
     Mistake(
         "one axle watched",
-        hint="You release the brake for one axle, but not for the other. Does the same axle lock"
-        " first on ice as on a dry road?",
+        hint="You release the brake when one axle slides, but not when the other does. Does the"
+        " same axle lock first on ice as on a dry road?",
         see="2.4",
         patches=[{WORST_WHEEL: f"{WORST_WHEEL[:-1]}[{axle}])"} for axle in (":2", "2:")],
     ),
     Mistake(
         "one side watched",
-        hint="You release the brake only for the wheels on one side. In which order are the wheels"
-        " listed, and on which side can the ice be?",
+        hint="You release the brake when the wheels on one side slide, but not when those on the"
+        " other side do. In which order are the wheels listed, and on which side can the ice be?",
         see="2.5",
         patches=[{WORST_WHEEL: f"{WORST_WHEEL[:-1]}[{side}])"} for side in ("::2", "1::2")],
     ),
@@ -204,7 +204,7 @@ STEERING_MISTAKES = [
     Mistake(
         "the sideslip's sign",
         hint="When the car points along the lane but drifts to the left, you steer left as well."
-        " Which angle, made from the heading error and the sideslip, is its direction of travel?",
+        " How do the heading error and the sideslip angle combine to give its direction of travel?",
         see="2.5",
         patches=[{SIDEWAYS: SIDEWAYS.replace("+", "-")}],
     ),
