@@ -81,7 +81,7 @@ GEARS = [
     Mistake(
         "the 2 in the damping ratio",
         hint="Your stiffness is two or four times too large. What happens to the 2 in the damping"
-        " ratio when you square both sides?",
+        " ratio's formula when you solve that formula for the stiffness?",
         see="3.1",
         patches=[{"(4 * inertia)": "(2 * inertia)"}, {"(4 * inertia)": "inertia"}],
     ),

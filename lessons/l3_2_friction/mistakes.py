@@ -122,7 +122,7 @@ LOADS = [
     Mistake(
         "self-locking overlooked",
         hint="Your held load is negative when mu_external is above 1. If each N·m of load adds"
-        " more than 1 N·m of friction, which load makes the joint slip?",
+        " more than 1 N·m of friction, can any load make the joint slip?",
         see="3.2",
         patches=[{"mu_external >= 1:": "mu_external == 1:"}],
     ),

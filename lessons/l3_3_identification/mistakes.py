@@ -22,8 +22,8 @@ GENERATION = [
     ),
     Mistake(
         "the wrong count",
-        hint="Your covariance is wrong by a constant factor. It is a mean. How many terms does it"
-        " have?",
+        hint="Your covariance is wrong by a constant factor. The covariance is a mean of outer"
+        " products. How many products are in that mean?",
         see="3.3",
         patches=[
             {"steps / survivors": "steps / len(samples)"},

@@ -115,8 +115,8 @@ STEERING = [
     ),
     Mistake(
         "a projected axle that is not normalised",
-        hint="Your lengths are slightly too short when the wheel has camber. How long is the"
-        " projection of a unit axle onto the ground?",
+        hint="Your scrub and trail are slightly too short when the wheel has camber. How long is"
+        " the projection of a unit axle onto the ground?",
         see="4.1",
         patches=[{" / np.hypot(axle[0], axle[1])": ""}],
     ),

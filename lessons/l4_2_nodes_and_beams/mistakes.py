@@ -7,9 +7,8 @@ REDUCED_MASS = "mass_a * mass_b / (mass_a + mass_b)"
 BOUND = [
     Mistake(
         "the masses added",
-        hint="Your step is too long, as if the beam moved both masses together. When it"
-        " stretches, both ends accelerate. What is the acceleration of the distance between"
-        " them?",
+        hint="Your step is too long, as if one node had the sum of the two masses. When the beam"
+        " stretches, both ends accelerate. What is the acceleration of the distance between them?",
         see="4.2",
         patches=[{REDUCED_MASS: "mass_a + mass_b"}],
     ),
@@ -111,7 +110,7 @@ CHAIN = [
     Mistake(
         "an infinite chain",
         hint="Your frequency is that of an infinite chain. Try two nodes, for which you know the"
-        " answer. Which phases between neighbouring nodes do the free ends allow?",
+        " answer. Which phase differences between neighbouring nodes do the free ends allow?",
         see="4.2",
         patches=[{"np.pi * (count - 1) / count": "np.pi"}],
     ),

@@ -50,7 +50,7 @@ MISTAKES = [
     Mistake(
         "the upper middle gain",
         hint="With an even number of gains, you hold out the higher of the two middle ones. Which"
-        " does the brief specify, and what is its index among four?",
+        " one does the brief specify? What is its index in a sorted list of four gains?",
         see="p06",
         patches=[{"(len(gains) - 1) // 2": "len(gains) // 2"}],
     ),

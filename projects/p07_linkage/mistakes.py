@@ -44,7 +44,7 @@ GEOMETRY = [
     Mistake(
         "a spindle that does not move",
         hint="Your angles are correct in the design position, and wrong after the wheel has"
-        " moved. Which ends of its axis move with the upright?",
+        " moved. Two points define the wheel's axis. Which of them move with the upright?",
         see="p07",
         patches=[{'carry(hardpoints, q, "spindle")': 'hardpoints["spindle"]'}],
     ),
@@ -136,9 +136,9 @@ SWEEPS = [
     ),
     Mistake(
         "negative residuals overlooked",
-        hint="Your sweep moves in droop, but stays in the design position in bump. What is the"
-        " sign of the last residual when an upward step begins? Does your stopping test"
-        " detect it?",
+        hint="In your sweep, the wheel moves for negative travels, but stays in the design"
+        " position for positive ones. What is the sign of the last residual when an upward step"
+        " begins? Does your stopping test detect it?",
         see="p07",
         patches=[{"np.abs(gaps).max()": "gaps.max()"}],
     ),

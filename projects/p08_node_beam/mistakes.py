@@ -89,9 +89,9 @@ BUDGET = [
     ),
     Mistake(
         "a beam that resists translation",
-        hint="Your K gives a force when both ends of a beam move together. Move one end along"
-        " the beam, and then only the other in the same direction. Do both moves lengthen"
-        " the beam?",
+        hint="Your K gives a force when both ends of a beam move together. Move only the first"
+        " end along the beam. Then move only the second end, in the same direction. Do both moves"
+        " lengthen the beam?",
         see="4.2",
         patches=[{"= -along, along": "= along, along"}],
     ),
@@ -142,8 +142,8 @@ BUDGET = [
     ),
     Mistake(
         "a link that is unsafe alone",
-        hint="Your link is unstable alone with its two end nodes, but it must be stable. Both of"
-        " its ends move. Which mass sets its frequency?",
+        hint="A model of only your link and its two end nodes is unstable, but it must be stable."
+        " Both nodes move. Which mass sets the link's frequency?",
         see="4.2",
         patches=[{"omega_squared * reduced_mass": "omega_squared * first_node"}],
     ),
@@ -153,7 +153,7 @@ CORNER = [
     Mistake(
         "one linear solve",
         hint="Your tripod sags as if its legs kept their initial directions. What is the net"
-        " force on the top node when you stop?",
+        " force on the top node when your iteration stops?",
         see="4.1",
         patches=[{"(stiffness, unbalanced)\n": "(stiffness, unbalanced)\n        return x\n"}],
     ),
