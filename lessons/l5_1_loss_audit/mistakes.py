@@ -26,8 +26,9 @@ MISTAKES = [
     ),
     Mistake(
         "the radius used once",
-        hint="Your top speed is correct without bearing friction, and too high with it. The radius"
-        " converts a speed to a spin. How do you convert the bearing's torque to a force?",
+        hint="Your top speed is correct without bearing friction, and too high with it. You used"
+        " the radius to convert the speed to a spin. How do you then convert the bearing's torque"
+        " to a force?",
         see="5.1",
         patches=[{"2 * damping / radius**2": "2 * damping / radius"}],
     ),

@@ -76,8 +76,8 @@ MISTAKES = [
     ),
     Mistake(
         "the mass's velocity not held",
-        hint="Your spring's extension uses a velocity that changes during the step. Which single"
-        " input does the spring's solver hold during the step?",
+        hint="You calculate the spring's extension from a velocity that changes during the step."
+        " Which input does the spring's solver hold constant?",
         see="5.2",
         patches=[{"x + step * held_v": "x + step * (v + new_v) / 2"}],
     ),

@@ -43,8 +43,9 @@ PAYLOAD = [
 MODES = [
     Mistake(
         "heave and pitch uncoupled",
-        hint="Your frequencies are those of pure heave and of pure pitch."
-        " Push the frame straight down: do the two springs' moments cancel?",
+        hint="Your frequencies are those of heave alone and of pitch alone, as if the two motions"
+        " were not coupled. If you push the frame straight down, do"
+        " the two springs' moments cancel?",
         see="5.3",
         patches=[{"np.linalg.eigvals(per_mass).real": "np.diag(per_mass)"}],
     ),

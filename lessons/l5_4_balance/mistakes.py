@@ -58,7 +58,7 @@ MISTAKES = [
     ),
     Mistake(
         "a term of the determinant lost",
-        hint="Your determinant is missing one of its two terms in the speed squared. Expand both"
+        hint="Your determinant is missing one of its two terms that contain v². Expand both"
         " diagonal products. How many entries of K2 are not zero?",
         see="5.4",
         patches=[
@@ -74,7 +74,7 @@ MISTAKES = [
     ),
     Mistake(
         "the determinant without gravity",
-        hint="Your capsize speed is too low by the square root of g."
+        hint="Your capsize speed is the correct one divided by the square root of g."
         " How many factors of g are in each term of the determinant?",
         see="5.4",
         patches=[{"GRAVITY * np.linalg.det(K0)": "np.linalg.det(K0)"}],

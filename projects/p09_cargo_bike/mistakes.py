@@ -91,8 +91,8 @@ MISTAKES = [
     ),
     Mistake(
         "work at the step's last rate",
-        hint="You use the rate at the end of each step for both the force and the velocity. The"
-        " velocity changes during the step. Which velocity gives the distance moved?",
+        hint="You use the rate at the end of each step for both the force and the distance. The"
+        " rate changes during the step. Which rate gives the distance moved?",
         see="5.1",
         patches=[{"h * force * (before + after) / 2": "h * force * after"}],
     ),

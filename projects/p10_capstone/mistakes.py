@@ -23,8 +23,9 @@ MISTAKES = [
     ),
     Mistake(
         "a fixed timetable",
-        hint="With no slip, your torque falls at a fixed time, whether the ice starts at 3 m"
-        " or at 18 m. Which entry of the brief, or which sensors, can show where the ice is?",
+        hint="When the readings show no slip, your torque still falls. It falls at the same time"
+        " for ice at 3 m and for ice at 18 m. Which entry of the brief, or which sensors, can show"
+        " where the ice is?",
         see="2.5",
         patches=[{ASSIST: TIMETABLE}],
     ),
