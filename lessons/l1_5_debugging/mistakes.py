@@ -85,7 +85,7 @@ MEASUREMENTS = [
 CURES = [
     Mistake(
         "a tiny step for every model",
-        hint="Your step is far shorter than this hook needs."
+        hint="Your step is much shorter than is necessary for this hook."
         " Which measurement gives the longest stable step of a particular model?",
         see="1.3",
         patches=[{SHORTER_STEP: f"hook.option.timestep = {step}"} for step in ("1e-5", "1e-4")],
@@ -129,7 +129,8 @@ CURES = [
     ),
     Mistake(
         "one geom of a pair stiffened",
-        hint="You made one geom stiffer, but your deepest contact is softer than its settings."
+        hint="You made one geom stiffer, but your deepest contact is softer than that geom's"
+        " settings."
         " When two geoms have different `solimp` or `solref`, which values does their contact use?",
         see="1.4",
         patches=[{"in stack.geoms:": 'in [stack.geom("pallet")]:'}],

@@ -13,14 +13,15 @@ MISTAKES = [
     Mistake(
         "angular velocity in the wrong frame",
         hint="Your angular velocity has the right length and the wrong direction. In which frame"
-        " does a free joint store it, and in which direction does `xmat` convert a vector?",
+        " does a free joint store it, and from which frame to which does `xmat` convert a vector?",
         see="6.1",
         patches=[{"rotation.T @ omega": "omega"}, {"rotation.T @ omega": "rotation @ omega"}],
     ),
     Mistake(
         "the velocity of the wrong point",
         hint="Your linear velocity would be right if the centre of mass were at the body's origin."
-        " Which point's velocity is qvel[:3], and how does a rotation make the two differ?",
+        " Which point's velocity is qvel[:3], and how does a rotation give the origin and the"
+        " centre of mass different velocities?",
         see="6.1",
         patches=[
             {"[origin_velocity, ": "[com_velocity, "},
@@ -47,8 +48,8 @@ MISTAKES = [
     ),
     Mistake(
         "a stale Jacobian",
-        hint="You reach a near target, and miss a far one. After the joints have moved, does your"
-        " Jacobian equal the one that you get after mj_forward? If so, do you stop"
+        hint="You reach a near target, and miss a far one. Move the joints, and print your"
+        " Jacobian. Is it the same if you call mj_forward first? If so, do you stop"
         " iterating too early?",
         see="6.1",
         patches=[{AXES: f"if _ == 0: {AXES}"}],

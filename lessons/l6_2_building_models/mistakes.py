@@ -33,7 +33,7 @@ PREPARE = [
     ),
     Mistake(
         "the first link jammed",
-        hint="Two links touch while the arm is upright, and friction will jam their joint."
+        hint="Two links touch at q = 0, and friction will jam their joint."
         " Which pair of neighbouring links does MuJoCo not filter out?",
         see="6.2",
         patches=[{EXCLUDE: "pass"}],

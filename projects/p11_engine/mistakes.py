@@ -19,7 +19,7 @@ MISTAKES = [
     ),
     Mistake(
         "a free joint's anchor left behind",
-        hint="Your free body's pose is right, but its Jacobian rotates it about a point that does"
+        hint="Your free body's pose is right, but in your Jacobian the centre of rotation does"
         " not move with q. Which point has the velocity v[:3], and where is that point now?",
         see="6.1",
         patches=[
@@ -69,8 +69,8 @@ MISTAKES = [
     Mistake(
         "inertia in the wrong frame",
         hint="Your mass matrix is right for a sphere, and wrong for a body with three different"
-        " moments of inertia. Along which axes are those moments given, and which rotations take"
-        " those axes to the frame of your angular velocity?",
+        " moments of inertia. Along which axes are those moments given? Which rotations take"
+        " those axes to the frame in which you write the angular velocity?",
         see="6.1",
         patches=[
             {PRINCIPAL_AXES: "rotation"},

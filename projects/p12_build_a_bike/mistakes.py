@@ -5,8 +5,8 @@ from mjcourse.grading import Mistake
 MISTAKES = [
     Mistake(
         "a sloping length taken as level",
-        hint="Your wheelbase is a little too long. The chain stay joins B to R, and the front"
-        " centre joins B to F. Are the two ends of each at the same height?",
+        hint="Your wheelbase is a little too long. `chain_stay_mm` is the distance from B to R,"
+        " and `front_centre_mm` is that from B to F. Are R and F at the same height as B?",
         see="p12",
         patches=[
             {
@@ -55,8 +55,8 @@ MISTAKES = [
     Mistake(
         "the spokes as a disc",
         hint="Your wheel has a little too much inertia, by as much as if its spokes were a uniform"
-        " disc. What share of a spoke's mass lies beyond half the wheel's radius? What share of a"
-        " disc's mass does?",
+        " disc. What fraction of a spoke's mass lies beyond half the wheel's radius? What is"
+        " that fraction for a disc?",
         see="1.1",
         patches=[{'wheel["spokes_kg"] * rim**2 / 3': 'wheel["spokes_kg"] * rim**2 / 2'}],
     ),
@@ -105,8 +105,8 @@ MISTAKES = [
     ),
     Mistake(
         "soft contacts",
-        hint="Your wheels are sharp, but they do not roll as ideal ones do. A soft contact creeps"
-        " under a side force. Which settings decide how soft it is?"
+        hint="Your wheels have thin edges, but they do not roll as ideal wheels do."
+        " A soft contact creeps under a side force. Which settings decide how soft it is?"
         " Does a contact take them from the wheel, from the floor, or from both?",
         see="1.4",
         patches=[{"    floor.solref, floor.solimp[:2] = (0.004, 1), 0.99\n": ""}],
