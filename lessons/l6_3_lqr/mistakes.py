@@ -66,9 +66,9 @@ LINEAR_MODEL = [
     ),
     Mistake(
         "the held command miscounted",
-        hint="Your A is right for a period, but your B is not. Write out two steps with the same"
-        " u. How many times does u appear? What does the second step do to the effect of u in the"
-        " first step?",
+        hint="Your A for one control period is correct, but your B is not. Write out two steps with"
+        " the same u. How many times does u appear? What does the second step do to the effect of"
+        " u in the first step?",
         see="6.3",
         patches=[
             {COMPOSE: "A = A_step @ A"},
@@ -112,9 +112,9 @@ CONTROLLER = [
     ),
     Mistake(
         "whole thrusts in the prediction",
-        hint="In a hover at the target your controller is right without a delay, and wrong with"
-        " one. In that hover, what should the predicted x be? Which value of each pending u gives"
-        " that prediction?",
+        hint="In a hover at the target, your command is correct when `delay` is 0, and wrong"
+        " otherwise. In that hover, what should the predicted x be? Which value of each pending u"
+        " gives that prediction?",
         see="6.3",
         patches=[ABSOLUTE_SENT, ABSOLUTE_SENT | ABSOLUTE_FIRST],
     ),

@@ -82,7 +82,7 @@ TRAINING = [
 CHOOSING = [
     Mistake(
         "the winner's curse",
-        hint="Your interval is centred near the score that won the contest."
+        hint="Your interval is centred near the winner's score in the contest."
         " If all the candidates are equally good, why did this one score highest?",
         see="6.4",
         patches=[

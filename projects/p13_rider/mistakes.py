@@ -35,14 +35,15 @@ MISTAKES = [
     Mistake(
         "no prediction",
         hint="You return the same number for the past roll and the present roll. How far can the"
-        " bike roll during the delay, and what do you already know about that time?",
+        " bike roll during the delay, and which known quantities let you predict that change?",
         see="5.2",
         patches=[{ESTIMATES: "return observer.then[ROLL], observer.then[ROLL]"}],
     ),
     Mistake(
         "steering away from the fall",
         hint="When the bike rolls to the right, you steer to the left. Which way must the wheels"
-        " move to get back under the mass, and which way is a positive target?",
+        " move to get back under the centre of mass? Which way does a positive steering target"
+        " turn the front wheel?",
         see="5.4",
         patches=[{"return steering_target(": "return -steering_target("}],
     ),
@@ -82,7 +83,7 @@ MISTAKES = [
     Mistake(
         "crawling",
         hint="You brake at 4.8 m/s on a dry, straight road. What mean speed does the time limit"
-        " need, and on which part of the route is speed safe?",
+        " need, and on which part of the route is a high speed safe?",
         see="p13",
         patches=[{"BRAKING_MPS2 = 7.0,": "BRAKING_MPS2 = 4.0,"}],
     ),
