@@ -254,3 +254,21 @@ def test_the_view_is_read_only():
 def test_the_view_names_the_tyre_that_runs():
     plant = VehiclePlant(tyre="synthetic_car.tir")
     assert VehiclePlant(plant.vehicle.params).vehicle.tire.params == plant.vehicle.tire.params
+
+
+# Here vy is very sensitive to the operating point: a speed 0.5% higher changes it by 3%.
+@pytest.mark.parametrize(("wheels", "share"), [(True, 1e-3), (False, 0.02)])
+def test_about_an_equilibrium_the_linear_model_follows_a_long_turn(wheels, share):
+    plant, force = VehiclePlant("tir_sedan"), 0.0
+    plant.reset([0, 0, 0, 20, 0, 0])
+    for _ in range(200):  # If the speed drifted, the model would no longer be that of the plant.
+        force -= 500 * plant.step([0.0, force])["ax"]
+    start, model = plant.snapshot(), plant.linearize([0.0, force], wheels=wheels)
+    ends, change = [], np.zeros(len(model.x0))
+    for delta in (0.0, 1e-5):
+        plant.restore(start)
+        ends.append(plant.rollout([[delta, force]] * 40)[-1])
+    for _ in range(40):
+        change = model.A @ change + model.B @ [1e-5, 0.0]
+    expected = [ends[1][name] - ends[0][name] for name in ("vy", "r")]
+    assert change[4:6] == pytest.approx(expected, rel=share)
