@@ -22,10 +22,10 @@ MASS, LENGTH, GRAVITY = 0.6, 0.2, 9.80665
 MOTORS = '<motor name="a" joint="ja"/><motor name="b" joint="jb"/>'
 
 
-def robot(base="", actuators=MOTORS, joint="", timestep=0.002, more=""):
+def robot(base="", actuators=MOTORS, joint="", timestep=0.002, more="", body=""):
     """Two arms on a heavy box that stands on the floor."""
     arms = "".join(
-        f'<body pos="0 {y} 0.5"><joint name="j{name}" axis="0 1 0" {joint}/>'
+        f'<body pos="0 {y} 0.5" {body}><joint name="j{name}" axis="0 1 0" {joint}/>'
         f'<inertial pos="0 0 {-LENGTH}" mass="{MASS}" diaginertia="1e-9 1e-9 1e-9"/></body>'
         for name, y in (("a", 0.1), ("b", -0.1))
     )
@@ -316,3 +316,54 @@ def test_a_bad_config_is_named_and_changes_nothing(config, right, message):
     with pytest.raises(InputError, match=rf"config\.json, group 'right': .*{message}"):
         config((model, data), right=right)
     assert not model.dof_armature.any()
+
+
+@pytest.mark.parametrize("integrator", ["EULER", "RK4", "IMPLICITFAST"])
+@pytest.mark.parametrize("source", ["qfrc_applied", "xfrc_applied", "spring", "gravcomp"])
+def test_every_load_increases_friction_as_gravity_does(source, integrator):
+    servo = load_model(motor_name="mx64", model="m3", vin=12)
+    model, data = robot(
+        joint='stiffness="0.9"' * (source == "spring"),
+        body='gravcomp="0.5"' * (source == "gravcomp"),
+    )
+    model.opt.integrator = getattr(mujoco.mjtIntegrator, f"mjINT_{integrator}")
+    data.qfrc_applied[0] = -0.8 * (source == "qfrc_applied")
+    data.xfrc_applied[-2, 4] = -0.8 * (source == "xfrc_applied")
+    controller = aimed(servo, "a", (model, data))
+    run([controller], 1500)
+    controller.update()
+    angle = data.qpos[0]
+    gravity = -MASS * GRAVITY * LENGTH * np.sin(angle)
+    other = {"spring": -0.9 * angle, "gravcomp": -gravity / 2}.get(source, -0.8)
+    expected = servo.friction(data.qfrc_actuator[0], gravity + other, data.qvel[0])[0]
+    assert model.dof_frictionloss[0] == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize("groups", [[["a", "b"]], [["a"], ["b"]]])
+@pytest.mark.parametrize("loop_gain", [1.01, 1.6, 8.0])
+def test_stalled_servos_on_a_weak_battery_get_the_voltage_dividers_voltage(
+    servo, loop_gain, groups
+):
+    battery = Battery(12, loop_gain * servo.parameters["R"] / (2 * servo.max_pwm))
+    model, data = simulation = robot()
+    controllers = [aimed(servo, names, simulation, battery=battery) for names in groups]
+    for _ in range(2):  # A reset must leave nothing behind.
+        mujoco.mj_resetData(model, data)
+        volts = []
+        for _ in range(20):
+            data.qpos[:], data.qvel[:] = 0, 0
+            volts.append(battery.voltage)
+            run(controllers, 1)
+            stall_n_m = servo.torque(9, 0, 0, vin=volts[-1])
+            assert data.ctrl == pytest.approx([stall_n_m, -stall_n_m])
+        assert volts == pytest.approx([12] + 19 * [12 / (1 + loop_gain)])
+
+
+@pytest.mark.parametrize("motor_name", ["mx64", "xl330", "sts3215"])
+def test_a_weak_batterys_voltage_does_not_alternate_while_the_servos_move(motor_name):
+    servo = load_model(motor_name=motor_name, model="m1")
+    battery = Battery(servo.vin, 2 * servo.parameters["R"])
+    controller = aimed(servo, ["a", "b"], robot(), battery=battery)
+    volts = [(run([controller], 1), battery.voltage)[1] for _ in range(1000)]
+    # An alternating voltage has second differences of twice its range.
+    assert np.abs(np.diff(volts[20:], 2)).max() < 0.02 * servo.vin

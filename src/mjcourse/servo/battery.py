@@ -12,7 +12,10 @@ from mjcourse.validation.arguments import real
 from mjcourse.validation.attributes import require_assignable
 
 # A kernel takes a battery as one array, since each argument adds call overhead.
-_VIN, _RESISTANCE, _VIN_MIN, _AMPS_PER_TORQUE = range(4)
+_VIN, _RESISTANCE, _VIN_MIN = range(3)
+_TIME, _AMPS, _VOLTS = range(3, 6)  # Of this step.
+_LAST_VOLTS, _LAST_CONDUCTANCE = range(6, 8)  # Of the step before.
+_AMPS_PER_TORQUE, _CONDUCTANCE = range(8, 10)  # These two repeat for each dof.
 _MOST_VOLTS = 1500.0  # Where low-voltage direct current ends. Any cell has more millivolts.
 
 
@@ -20,7 +23,7 @@ def _setting(index: int, name: str, doc: str, **limits: Any) -> Any:
     """A property that is stored in the kernel's array, and checked when it is assigned."""
 
     def assign(battery: "Battery", value: float) -> None:
-        circuit = battery._circuit[:_AMPS_PER_TORQUE].tolist()
+        circuit = battery._circuit[:_TIME].tolist()
         circuit[index] = real(value, name, **limits)
         if (vin_min := circuit[_VIN_MIN]) > (vin := circuit[_VIN]):
             raise InputError(f"vin_min ({vin_min:g} V) must not be above vin ({vin:g} V).")
@@ -38,6 +41,10 @@ class Battery:
 
     Pass one battery to several controllers, and their currents add up. The three values
     may be changed while a simulation runs, to let the battery run down.
+
+    The voltage follows from the previous step's current. That is unstable if the loop gain,
+    `resistance` times the sum of |duty cycle| / R, reaches 1. The battery then solves for the
+    voltage at which the previous duty cycles are in balance.
     """
 
     vin = _setting(_VIN, "vin", "The voltage with no load.", above=0)
@@ -68,7 +75,8 @@ class Battery:
     @property
     def voltage(self) -> float:
         """The terminal voltage at that current, which the next `update()` gives the servos."""
-        return float(terminal_voltage(self._circuit, self._torques()))
+        time_s = 0.0 if self._mujoco_data is None else self._mujoco_data.time
+        return float(next_voltage(self._circuit.copy(), time_s, self._torques()))
 
     def admit(self, dofs: Sequence[int], motor: Motor, vin: float) -> None:
         """Check `vin`, and any that is assigned later, against the motor of these joints."""
@@ -79,10 +87,10 @@ class Battery:
         """Add these joints' current to the load. Returns the array for a controller's kernel."""
         if self._mujoco_data is None:
             self._mujoco_data = mujoco_data
-            self._circuit = np.concatenate([self._circuit, np.zeros_like(mujoco_data.qvel)])
+            self._circuit = np.concatenate([self._circuit, np.zeros(2 * len(mujoco_data.qvel))])
         elif self._mujoco_data is not mujoco_data:
             raise InputError("This battery is in use in another MjData. Make one for each.")
-        self._circuit[_AMPS_PER_TORQUE:][list(dofs)] = 1 / kt
+        self._circuit[_AMPS_PER_TORQUE::2][list(dofs)] = 1 / kt
         return self._circuit
 
     def _torques(self) -> np.ndarray:
@@ -90,9 +98,29 @@ class Battery:
 
 
 @equation
-def terminal_voltage(circuit: np.ndarray, qfrc_actuator: np.ndarray) -> float:
+def next_voltage(circuit: np.ndarray, time_s: float, qfrc_actuator: np.ndarray) -> float:
+    """The voltage for this step. It is the same for every controller that shares the battery."""
     amps = _current(circuit, qfrc_actuator)
-    return loaded_voltage(circuit[_VIN], circuit[_RESISTANCE], circuit[_VIN_MIN], amps)
+    if time_s != circuit[_TIME] or amps != circuit[_AMPS]:
+        circuit[_LAST_CONDUCTANCE] = 0.0
+        if time_s >= circuit[_TIME] and amps > 0:  # Otherwise the data may have been reset.
+            for index in range(_CONDUCTANCE, len(circuit), 2):
+                circuit[_LAST_CONDUCTANCE] += circuit[index]
+        circuit[_TIME], circuit[_AMPS], circuit[_LAST_VOLTS] = time_s, amps, circuit[_VOLTS]
+    vin, resistance = circuit[_VIN], circuit[_RESISTANCE]
+    loop_gain = resistance * circuit[_LAST_CONDUCTANCE]
+    if loop_gain >= 1:
+        # Newton's method: the current that the last duty cycles draw at the new voltage.
+        excess_v = circuit[_LAST_VOLTS] - (vin - resistance * amps)
+        amps = max(amps - circuit[_LAST_CONDUCTANCE] * excess_v / (1 + loop_gain), 0.0)
+    circuit[_VOLTS] = volts = loaded_voltage(vin, resistance, circuit[_VIN_MIN], amps)
+    return volts
+
+
+@equation
+def set_conductance(circuit: np.ndarray, dof: int, siemens: float) -> None:
+    """Record the most that one servo's current can rise for one volt more."""
+    circuit[_CONDUCTANCE + 2 * dof] = siemens
 
 
 @equation
@@ -104,5 +132,5 @@ def loaded_voltage(vin: float, resistance: float, vin_min: float, amps: float) -
 def _current(circuit: np.ndarray, qfrc_actuator: np.ndarray) -> float:
     amps = 0.0
     for dof in range(len(qfrc_actuator)):
-        amps += abs(qfrc_actuator[dof]) * circuit[_AMPS_PER_TORQUE + dof]
+        amps += abs(qfrc_actuator[dof]) * circuit[_AMPS_PER_TORQUE + 2 * dof]
     return amps

@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 from mjcourse.compiled import kernel
 from mjcourse.errors import InputError, choose
 from mjcourse.servo.actuators import configure_joints, find_actuators, target_range
-from mjcourse.servo.battery import Battery, terminal_voltage
+from mjcourse.servo.battery import Battery, next_voltage, set_conductance
 from mjcourse.servo.friction import friction_limit
 from mjcourse.servo.loading import ServoWarning, warn_of_high_supply
 from mjcourse.servo.model import SERVO, ServoModel
-from mjcourse.servo.motors import follow_target, motor_torque
+from mjcourse.servo.motors import follow_target, motor_torque, supply_conductance
 from mjcourse.servo.targets import (
     TARGET_FIELDS,
     TargetArray,
@@ -62,9 +62,9 @@ class MujocoController:
     The supply is the model's `vin`, minus `vin_drop_resistance` ohms times the current of these
     joints, and at least `vin_min`. To share a supply, pass a `battery` in their place.
 
-    The motor torque is the previous step's `qfrc_actuator`. The external torque is its
-    `qfrc_constraint` minus `qfrc_bias` and the joint's own dry friction. A deep copy or a pickle
-    has its own model, data and battery.
+    The motor torque is the previous step's `qfrc_actuator`. The external torque is all
+    other forces of that step, `qfrc_smooth` plus `qfrc_constraint`, without the dampers and the
+    joint's own dry friction. A deep copy or a pickle has its own model, data and battery.
     """
 
     def __init__(
@@ -288,8 +288,8 @@ class MujocoController:
         self._arrays = (
             joints,
             self._battery.connect(data, joints["dof"].tolist(), self._model.parameters["kt"]),
-            *(data.qpos, data.qvel, data.qfrc_actuator, data.qfrc_bias, data.qfrc_constraint),
-            *(data.ctrl, model.dof_frictionloss, model.dof_damping),
+            *(data.qpos, data.qvel, data.qfrc_actuator, data.qfrc_smooth, data.qfrc_damper),
+            *(data.qfrc_constraint, data.ctrl, model.dof_frictionloss, model.dof_damping),
         )
 
 
@@ -304,14 +304,15 @@ def _update(
     qpos: np.ndarray,
     qvel: np.ndarray,
     qfrc_actuator: np.ndarray,
-    qfrc_bias: np.ndarray,
+    qfrc_smooth: np.ndarray,
+    qfrc_damper: np.ndarray,
     qfrc_constraint: np.ndarray,
     ctrl: np.ndarray,
     dof_frictionloss: np.ndarray,
     dof_damping: np.ndarray,
 ) -> bool:
     """Returns whether the ctrl or the target of a former position actuator needs a check."""
-    vin, needs_check = terminal_voltage(circuit, qfrc_actuator), False
+    vin, needs_check = next_voltage(circuit, time_s, qfrc_actuator), False
     for joint in joints:
         dof, q, dq = joint.dof, qpos[joint.qpos], qvel[joint.dof]
         elapsed_s = max(time_s - joint.updated_s, 0.0)
@@ -334,13 +335,17 @@ def _update(
         if joint.command_delay:
             target = delayed_target(joint, time_s, target)
         joint.inner_target = follow_target(joint, joint.inner_target, target, elapsed_s)
-        torque = motor_torque(joint, joint.kp, joint.speed_gain, vin, joint.inner_target - q, dq)
+        error = joint.inner_target - q
+        torque = motor_torque(joint, joint.kp, joint.speed_gain, vin, error, dq)
         torque = torque if joint.torque_on else 0.0
+        set_conductance(circuit, dof, supply_conductance(joint, error) * joint.torque_on)
         if time_s == 0 and joint.is_converted and (is_new or torque != joint.torque):
             needs_check = True
         ctrl[joint.ctrl] = joint.torque = torque
 
-        external_torque = qfrc_constraint[dof] - qfrc_bias[dof]
+        # What remains of qfrc_smooth is gravity, springs and applied forces.
+        load = qfrc_smooth[dof] - qfrc_actuator[dof] - qfrc_damper[dof]
+        external_torque = load + qfrc_constraint[dof]
         for row in range(len(efc_force)):
             if efc_type[row] > _FRICTION_ROW:  # Rows are sorted by type; contacts come last.
                 break

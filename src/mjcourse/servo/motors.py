@@ -241,6 +241,13 @@ def limited_torque(servo: Any, wanted: Values, vin: Values, dq: Values) -> Value
 
 
 @equation
+def supply_conductance(servo: Any, error: float) -> float:
+    """An upper bound on the change of the current with the supply voltage, in A/V."""
+    duty = abs(error) * servo.kp * servo.error_gain * servo.error_gain_ratio
+    return (servo.max_pwm if servo.controls_current else min(duty, servo.max_pwm)) / servo.R
+
+
+@equation
 def follow_target(servo: Any, inner_target: Values, target: Values, dt: Values) -> Values:
     """The firmware's rate-limited target after `dt` seconds. Most servos have no such limit."""
     if servo.max_velocity == math.inf:
