@@ -20,6 +20,7 @@ from mjcourse.units.shell_commands import install_command
 
 _PROGRESS_LINE = re.compile(r"reading sources\.\.\. \[ *(\d+)%\] (\S+)")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_BUILT = ("build.log", "html/*.html", "html/*.js", "html/*.inv", "html/*.zip", "html/[!.]*/**/*")
 
 # The kernel flushes stdout on a timer, and the book would break the line at each flush.
 _KERNEL_START_UP = '__import__("sys").stdout.flush_interval = 3600\n'
@@ -98,8 +99,10 @@ def _configuration(
 
 
 def _built_files(folder: Path) -> list[str]:
-    paths = [*folder.glob("build.log"), *sorted(folder.glob("html/**/*.html"))]
-    return [path.relative_to(folder).as_posix() for path in paths]
+    """The files that a build may replace. It leaves a host's files, such as CNAME and .git."""
+    paths = {path for pattern in _BUILT for path in folder.glob(pattern) if path.is_file()}
+    names = sorted(path.relative_to(folder).as_posix() for path in paths)
+    return [name for name in names if "/." not in name]
 
 
 def _run_jupyter_book(
