@@ -1,4 +1,4 @@
-"""Project 1 in the demo: a page of NumPy against MuJoCo."""
+"""Project 1 in the demo: a short NumPy program against MuJoCo."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ def show(impl: Any, tests: Any) -> Showcase:
     energies = tests.energy(impl.simulate(1.0, 0.0, 0.001, 10_000, "rk4"))
     explicit_gap = np.abs(explicit_euler(impl, 1.0, H, STEPS) - ours["euler"])[:, 0]
     return Showcase(
-        headline="A page of NumPy reproduces MuJoCo's pendulum",
+        headline="A short NumPy program reproduces MuJoCo's pendulum",
         story="You write a pendulum's equation of motion and two integrators. After a thousand"
         f" steps your angle and MuJoCo's differ by at most {number(gaps['euler'].max(), 1)} rad,"
         " which is rounding. Agreement that close leaves no room for a wrong idea.",

@@ -521,7 +521,7 @@ def test_an_sts3215_matches_the_librarys_bench(impl, rng):
 @pytest.mark.extension
 @pytest.mark.points(1)
 def test_a_soft_rollout_matches_mujoco(impl, rng):
-    """Extension 2: a rollout with all three differences matches MuJoCo to rounding."""
+    """Extension 2: a rollout with all of MuJoCo's differences matches MuJoCo to rounding."""
     for actuator, model in (("mx64", "m4"), ("xl330", "m6")):
         servo = random_servo(rng, actuator, model) | {"q_offset": 0.0}
         log = random_log(rng, servo)

@@ -1,6 +1,7 @@
 """The machinery of the book, on a small course."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -33,13 +34,16 @@ def test_only_an_edited_page_runs_again(book, course, fall, tmp_path):
     book()
     slow_line = "print('one', end=' '); __import__('time').sleep(0.5); print('line')"
     append(fall, f"```{{code-cell}}\n{slow_line}\n```\n\nThe answer is {{eval}}`6 * 7`.")
+    append(fall, "A speed ($v$), then $a$; and $b$ too.")
     index = book()
     assert log.read_text().split() == ["0.1", "0.2", "0.1"]
     page = index.parents[1] / "lessons" / "l0_1_fall" / "README.html"
     html = page.read_text(encoding="utf-8")
     assert ">42<" in html and "one line" in html
+    spans = re.sub("<math.*?</math>", "x", html).replace('<span class="math">', "[")
+    assert "A speed [(x),] then [x;] and [x] too." in spans.replace("</span>", "]")
     notebook = json.loads((index.parents[1] / "notebooks" / "l0_1_fall.ipynb").read_bytes())
-    assert notebook["cells"][-1]["source"] == "The answer is 42."
+    assert notebook["cells"][-1]["source"].startswith("The answer is 42.\n\nA speed ($v$), then")
 
 
 @pytest.mark.parametrize(
@@ -70,7 +74,26 @@ def test_a_failing_cell_is_named_when_pages_are_read_in_parallel(book, course, f
     assert "l0_1_fall" in str(failure.value)
 
 
-@pytest.mark.parametrize("name", ["_config.yml", "_toc.yml", "html/index.html"])
+def test_a_rebuild_keeps_every_edited_file_and_a_hosts_files(book):
+    site = book().parents[1]
+    for pattern in ("notebooks/*.ipynb", "_static/*.css", "searchindex.js"):
+        path = min(site.glob(pattern))
+        built = path.read_bytes()
+        path.write_bytes(built + b" ")
+        with pytest.raises(InputError, match=f"{path.name} exists already"):
+            book(fresh=True)
+        assert path.read_bytes() == built + b" "
+        path.write_bytes(built)
+    extras = [site / name for name in ("CNAME", ".nojekyll", "_static/.DS_Store")]
+    for path in extras:
+        path.write_text("mine")
+    book()
+    assert all(path.read_text() == "mine" for path in extras)
+
+
+@pytest.mark.parametrize(
+    "name", ["_config.yml", "_toc.yml", "html/index.html", "html/mjcourse-workspace.zip"]
+)
 def test_files_that_no_build_wrote_are_not_replaced(book, course, name, tmp_path):
     mine = tmp_path / "site" / name
     mine.parent.mkdir(parents=True)

@@ -17,6 +17,7 @@ from mjcourse.publishing.fonts import built_pages, write_font
 _CONVERTER = LatexToMathML(fancy_error=False)
 _TEXT = re.compile(r"\\text(?:tt)?\{[^{}]*\}")
 _CONTINUED_SUM = re.compile(r"(&\s*(?:\\q?quad\s*)?)([+-])")
+_OPENING, _CLOSING = re.compile(r"\($"), re.compile(r"^[.,;:?!)]+")
 _FORMULA = re.compile(r"<math\b.*?</math>", re.DOTALL)
 # Browsers insert these characters themselves: italic Latin and Greek letters, and the radical.
 _IMPLIED = {*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), ord("ℎ"), ord("√")}
@@ -26,6 +27,7 @@ _FIRST_STIX = "matplotlib/mpl-data/fonts/ttf/STIXGeneralItalic.ttf"
 
 def connect(app: Sphinx) -> None:
     app.add_html_math_renderer("mathml", (_visit_inline, None), (_visit_display, None))
+    app.connect("doctree-resolved", _attach_punctuation)
     app.connect("build-finished", _write_font)
 
 
@@ -47,8 +49,22 @@ def _html(node: nodes.Element, display: bool) -> str:
         return html.escape(node.astext())
 
 
+def _attach_punctuation(app: Sphinx, tree: nodes.document, page: str) -> None:
+    """Move adjacent punctuation into each formula's span, or it could wrap to a line of its own."""
+    for node in list(tree.findall(nodes.math)):
+        siblings, place = node.parent, node.parent.index(node)
+        for side, index, pattern in (
+            ("before", place - 1, _OPENING),
+            ("after", place + 1, _CLOSING),
+        ):
+            text = siblings[index] if 0 <= index < len(siblings) else None
+            if isinstance(text, nodes.Text) and (marks := pattern.search(text)):
+                node[side], siblings[index] = marks[0], nodes.Text(pattern.sub("", text))
+
+
 def _visit_inline(writer: HTML5Translator, node: nodes.math) -> None:
-    writer.body += [writer.starttag(node, "span", "", CLASS="math"), _html(node, False), "</span>"]
+    contents = node.get("before", "") + _html(node, False) + node.get("after", "")
+    writer.body += [writer.starttag(node, "span", "", CLASS="math"), contents, "</span>"]
     raise nodes.SkipNode
 
 
