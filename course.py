@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
-"""Set up the course's own Python environment in .venv, then hand over to `mjc`.
+"""Set up the course's own Python environment in .venv, then run `mjc`.
 
     python course.py demo     see what the course does, and where to start
-    python course.py test     run the tests; --all adds the slow ones, other words go to pytest
+    python course.py test     run the tests; --all adds the slow ones, other arguments go to pytest
     python course.py setup    install everything again, if something is broken
     python course.py --help   list the other commands
 
 This file uses the standard library alone, and syntax that Python 3.6 can read, so that even an
-unsupported Python gets as far as the message that names the cure.
+unsupported Python can print the message that says how to fix it.
 """
 
 import hashlib
@@ -46,7 +46,7 @@ def main(words: "list[str]") -> int:  # A SyntaxError here means Python 2. Type 
     if command in ("nbgrader", "jupyterlab"):
         return hand_over(words)
     if command == "demo" and HANDOUT:
-        say("You are set up. The demo runs the solutions, and a hand-out has none. Your units:\n")
+        say("Set-up is done. A hand-out has no solutions, so it has no demo. Your units:\n")
         return hand_over(["mjcourse", "status"])
     return hand_over(["mjcourse", *(words or [command])])
 
@@ -125,22 +125,22 @@ def is_worth_keeping() -> bool:
     """Whether to install into .venv as it is, and not make it again from this Python."""
     versions = f"{OLDEST} <= sys.version_info[:2]"
     if sys.version_info[:2] >= OLDEST:
-        # An untested Python gives way to an older one, which is the cure for a failed install.
+        # An older Python replaces an untested one, which is how to fix a failed install.
         versions += f" <= {max(NEWEST_TESTED, sys.version_info[:2])}"
     has_packages = "os.path.isdir(sysconfig.get_path('purelib'))"  # An upgrade loses them.
     return runs(f"import os, sys, sysconfig; assert {versions} and {has_packages}")
 
 
 def install(requirements: str, repair: bool) -> None:
-    """Bring .venv up to date. A marker file stands while the work is under way."""
+    """Bring .venv up to date. A marker file exists until the install has finished."""
     usable = is_worth_keeping()
     if not usable:
         require_supported_python()
-    say(f"Installing {requirements} into .venv. This takes a minute or two, once.")
+    say(f"Installing {requirements} into .venv. This takes a minute or two, the first time only.")
     if not (usable and runs("import pip._internal.cli.main")):
         create_environment(clear=not usable)
 
-    # An interrupted pip leaves packages that look whole and are not, so it must trust none.
+    # An interrupted pip leaves incomplete packages that look complete, so reinstall them all.
     interrupted = UNFINISHED.exists()
     options = ["--ignore-installed"] if interrupted or repair else []
     untested = runs(f"import sys; assert sys.version_info[:2] > {NEWEST_TESTED}")
@@ -154,8 +154,8 @@ def install(requirements: str, repair: bool) -> None:
     if status != 0 and untested:
         sys.exit(
             "The install did not finish; pip's reason is above. This Python is newer than the"
-            f" course's tested {dotted(OLDEST)} to {dotted(NEWEST_TESTED)}, so unless the network"
-            f" or the disk failed, a package has no build for it yet.\n{with_a_tested_python()}"
+            f" tested versions, {dotted(OLDEST)} to {dotted(NEWEST_TESTED)}. If the network and the"
+            f" disk are fine, a package has no build for it yet.\n{with_a_tested_python()}"
         )
     if status != 0:
         sys.exit(
@@ -164,7 +164,7 @@ def install(requirements: str, repair: bool) -> None:
         )
     if (ROOT / "src").is_dir():  # pip compiles what it installs, but not what stays in place.
         subprocess.call([str(PYTHON), "-m", "compileall", "-qq", str(ROOT / "src")])
-    # The viewer's library comes now, while there is a network. If not, a view tries again.
+    # Download three.js now, while there is a network. If that fails, a view tries again.
     runs("from mjcourse.display.viewer_scripts import why_still; why_still()")
     for old in VENV.glob("mjcourse-installed-*"):
         old.unlink()  # What another list installed may now be replaced, or have been damaged.
@@ -176,7 +176,7 @@ def create_environment(clear: bool) -> None:
     if VENV.is_dir() and any(VENV.iterdir()):
         parts = ("pyvenv.cfg", UNFINISHED.name, "include", "Include")
         if not any((VENV / part).exists() for part in parts):
-            sys.exit(f"{VENV} is not a Python environment. Move it away, and run this again.")
+            sys.exit(f"{VENV} is not a Python environment. Rename it, and run this command again.")
     for half_installed in VENV.glob("**/site-packages/pip-*.dist-info"):
         shutil.rmtree(half_installed)  # It would stop venv from installing pip again.
     python = getattr(sys, "_base_executable", sys.executable) if clear else str(PYTHON)
@@ -233,5 +233,5 @@ if __name__ == "__main__":
     try:
         sys.exit(main(sys.argv[1:]))
     except KeyboardInterrupt:
-        say("\nStopped. Run the same command to go on.")
+        say("\nStopped. Run the same command to continue.")
         sys.exit(130)

@@ -120,7 +120,7 @@ def test_a_base_lends_what_is_left_out(saved):
         ("[0.9, 0.5]", "[900, 500]", r":8: in frame, centre_m\[0\] must be"),
         ("  centre_m: [0.9, 0.5]\n", "", r":6: frame lacks centre_m"),
         ("[-0.1, 0.6]", "[1.7, 0.6]", r":9: fork .* Measure it from that axle"),
-        ("radius_m: 0.33", "radius_m: 0.66", r":4: .* its diameter"),
+        ("radius_m: 0.33", "radius_m: 0.66", r":4: .* the diameter"),
         ("rider: {mass_kg: 70, centre_m: [0.35, 1.1]}\n", "", "also needs rider"),
         ("cargo:", "trail_m: 0.05\ncargo:", "Keep one"),
         ("cargo:", "front_travel_m: 0.08\ncargo:", "also needs front_spring_n_per_m"),
@@ -165,7 +165,7 @@ def test_bicycle_parameters_files_load_in_each_of_their_forms(saved):
 def test_a_riders_file_is_added_to_the_bicycle_that_its_name_gives(saved):
     rider = "mB = 15\nxB = 0.3\nyB = 0\nzB = -1.9\nIBxx = 1\nIByy = 1\nIBzz = 1\nIBxz = 0\n"
     path = saved(rider, "riders/Some/Parameters/SomeOursBenchmark.txt")
-    with pytest.raises(InputError, match="holds a rider, and no bicycle"):
+    with pytest.raises(InputError, match="describes a rider, but no bicycle"):
         whipple(path)
     text = "".join(f"{name} = {value}\n" for name, value in BENCHMARK.items())
     saved(text, "bicycles/Ours/Parameters/OursBenchmark.txt")

@@ -11,7 +11,7 @@ from mjcourse.grading.failures import MalformedResult, Mismatch
     ("value", "message"),
     [
         ([[1, 2, 3], [4, 5, 6]], "rows and columns are swapped"),
-        ([[1, 2], [3], [4, 5]], "not all of one length"),
+        ([[1, 2], [3], [4, 5]], "do not all have the same length"),
         (1.0, "but got a single number"),
         ("done", "Expected real numbers"),
         ([[1, 2], [3, None], [4, 5]], "Expected real numbers"),

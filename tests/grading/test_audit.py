@@ -29,7 +29,7 @@ def test_a_wrong_reference_is_found(fall):
 def test_a_test_that_cannot_fail_is_found(fall):
     edit(fall.tests[0], "atol=1e-9", "atol=1e9")
     sync(fall)
-    assert list(problems(fall).values()) == ["it passes every test; sharpen one"]
+    assert list(problems(fall).values()) == ["it passes every test; make a test stricter"]
 
 
 def test_a_test_that_a_fresh_starter_passes_is_found(fall):
@@ -42,7 +42,7 @@ def test_two_mistakes_that_behave_alike_are_found(fall):
     edit(fall.mistakes, "MISTAKES = [", f"MISTAKES = [{twin}")
     sync(fall)
     (problem,) = problems(fall).values()
-    assert "it is taken for 'twin'" in problem
+    assert "it gets the hint for 'twin'" in problem
 
 
 def test_stale_hints_are_found_and_mended(fall):

@@ -24,7 +24,7 @@ BODIES = {
     "exit": ("    import sys\n    sys.exit(0)\n", ["starter.py:5", "called exit()"]),
     "quit": ("    quit()\n", ["starter.py:4", "called exit()"]),
     "hard exit": ("    import os\n    os._exit(0)\n", ["starter.py", "ended the Python process"]),
-    "input": ("    return float(input('t? '))\n", ["starter.py:4", "waits for a keyboard"]),
+    "input": ("    return float(input('t? '))\n", ["starter.py:4", "which have no keyboard"]),
     "breakpoint": ("    breakpoint()\n", ["starter.py:4", "--pdb"]),
     "recursion": ("    return fall_distance(time_s)\n", ["starter.py:4", "keeps calling itself"]),
     "long message": ("    raise ValueError('x' * 10**6)\n", ["starter.py:4", "ValueError"]),
@@ -35,7 +35,10 @@ FILES = {
     "empty": ("", ["starter.py has no function fall_distance()"]),
     "renamed": ("def fall_distanse(t):\n    return 1\n", ["Did you rename it to fall_distanse?"]),
     "shadowed": (HEAD + "    return t\nfall_distance = 3.0\n", ["is a float, not a function"]),
-    "signature": ("def fall_distance(t, g):\n    return 1\n", ["starter.py:1", "does not fit"]),
+    "signature": (
+        "def fall_distance(t, g):\n    return 1\n",
+        ["starter.py:1", "does not match the parameters"],
+    ),
     "top level": (HEAD + "    return G\nG = 1 / 0\n", ["py:4", "py:5", "ZeroDivisionError"]),
     "missing module": (f"import nunpy\n{HEAD}    nunpy", ["py:1", "No module named 'nunpy'"]),
 }

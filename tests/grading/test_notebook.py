@@ -94,7 +94,7 @@ def test_a_copy_of_the_notebook_tests_itself(editor, fall, monkeypatch):
     editor.save(a=WRONG)
     monkeypatch.setenv("JPY_SESSION_NAME", "somewhere/0.1-Copy1.ipynb")
     copy = Editor(fall, editor.shell)
-    assert "0.1-Copy1.ipynb, which is not there" in copy.failure(NotRun)
+    assert "0.1-Copy1.ipynb, but that file does not exist" in copy.failure(NotRun)
 
 
 def test_a_private_failure_is_explained_with_public_numbers(editor):
@@ -104,7 +104,7 @@ def test_a_private_failure_is_explained_with_public_numbers(editor):
 
 def test_a_hard_coded_answer_fails_and_learns_nothing(editor):
     mark_privately(editor, f"def double(x):\n    print(x)\n    return 2 * {PUBLIC}")
-    assert "fails under other" in (shown := editor.failure()) and PRIVATE not in shown
+    assert "fails with other" in (shown := editor.failure()) and PRIVATE not in shown
 
 
 def test_the_private_seed_alone_decides(editor, capsys):

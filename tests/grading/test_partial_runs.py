@@ -18,7 +18,7 @@ def test_every_row_from_the_first_bad_one_is_nan(bad):
     ("value", "message"),
     [
         ([[0.0, np.nan]], r"Expected shape \(2, 2\) for the run"),
-        ([[0.0, 1.0], [np.nan]], "not all of one length"),
+        ([[0.0, 1.0], [np.nan]], "do not all have the same length"),
         ([[0.0, np.nan], [1.0, 2.0]], "NaN in the run at row 0"),
         ({"q": 1.0}, "Expected real numbers"),
     ],

@@ -178,7 +178,7 @@ def test_what_is_not_used_is_reported():
     with warnings.catch_warnings(action="error"):
         assert settings_above("# Recorded by Ann, on the second bench") == {}
     sheet = parse_sheet("Physics\nid,,note,blank\n1,2,3,\n", "a")
-    with pytest.warns(UnusedKeysWarning, match="a:1: 'Physics' is taken as a title"):
+    with pytest.warns(UnusedKeysWarning, match="a:1: 'Physics' is read as a title"):
         sheet.report_titles()
     with pytest.warns(UnusedKeysWarning, match=r"not used: column 2, note\.$"):
         sheet.report_unused_columns(["id"])

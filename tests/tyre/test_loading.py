@@ -94,8 +94,8 @@ def test_a_5_2_file_ignores_what_only_6_1_has(load):
         ("PKX1", "-20", "must be above 0"),
         ("INFLPRES", "2.2", "in the same unit"),
         ("PKY2", "0", "must not be 0"),
-        ("FORCE", "'stone'", "no known unit"),
-        ("FITTYP", "70", "another model"),
+        ("FORCE", "'stone'", "not a known unit"),
+        ("FITTYP", "70", "not a supported model"),
     ],
 )
 def test_a_refusal_names_the_file_the_line_and_the_key(load, key, value, complaint):

@@ -186,7 +186,7 @@ def test_a_steering_hinge_may_share_the_wheels_body_and_the_car_may_face_any_way
     [
         ({}, {"bodies": ["fl", "rll"]}, "no body 'rll'. Did you mean rl"),
         ({}, {"bodies": ["car"]}, "The wheel car: it has no hinge"),
-        ({}, {"bodies": ["fl", "fl"]}, "are one wheel"),
+        ({}, {"bodies": ["fl", "fl"]}, "are the same wheel"),
         ({}, {"tyre": ["synthetic_car"] * 3}, "a list of 4"),
         ({}, {"tyre": "synthetic"}, "no file or preset"),
         ({}, {"forward": [0, 1, 0]}, "direction in which the wheels can roll"),

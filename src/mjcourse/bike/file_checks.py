@@ -9,7 +9,7 @@ from mjcourse.errors import InputError
 
 _REQUIRED = ("wheelbase_m", "head_angle_deg", "rear_wheel", "front_wheel", "frame", "fork", "rider")
 _LEAST = {
-    "spring_n_per_m": (1000.0, "N/m: 1 N/mm is 1000, and 1 lb/in is 175"),
+    "spring_n_per_m": (1000.0, "N/m: 1 N/mm is 1000 N/m, and 1 lb/in is 175 N/m"),
     "damper_n_s_per_m": (20.0, "N·s/m"),
 }
 _USUAL_DAMPING_RATIO, _USUAL_END_KG = 0.35, 70.0
@@ -19,7 +19,7 @@ _BOX_OVERLAP_M = 0.05  # A real box has cut corners.
 
 def require_complete(values: dict[str, Any], base: Bike | None, has_offset: bool) -> None:
     if has_offset and "trail_m" in values:
-        raise InputError("fork_offset_m and trail_m each set the other. Keep one.")
+        raise InputError("fork_offset_m and trail_m determine each other. Keep one.")
     _require_spring_units(values)
     missing = [] if base else [key for key in _REQUIRED if key not in values]
     if not (base or has_offset or "trail_m" in values):
@@ -66,11 +66,11 @@ def _damper_hint(values: dict[str, Any], end: str, missing: list[str]) -> str:
 
 
 def require_plausible(bike: Bike, values: dict[str, Any]) -> None:
-    """Only the keys in `values`, which are the file's own, are doubted."""
+    """Only the keys in `values`, which the file itself sets, are checked."""
     for end in ("rear", "front"):
         if (wheel := values.get(f"{end}_wheel")) and wheel.radius_m > 0.48:
             raise InputError(
-                f"{end}_wheel has a radius_m of {wheel.radius_m:g}. Is it its diameter?"
+                f"{end}_wheel has a radius_m of {wheel.radius_m:g}. Did you give the diameter?"
             )
     if "fork" in values and abs(ahead_m := bike.fork.centre_m[0]) > 0.6:
         raise InputError(
@@ -79,8 +79,8 @@ def require_plausible(bike: Bike, values: dict[str, Any]) -> None:
         )
     if (rider := values.get("rider")) and rider.centre_m[1] < 0.5:
         raise InputError(
-            f"rider has a centre_m only {rider.centre_m[1]:g} m high."
-            " Give [ahead of the rear axle, above the ground]."
+            f"rider has a centre_m only {rider.centre_m[1]:g} m high. Give [distance ahead of the"
+            " rear axle, height above the ground]."
         )
     if (arm := values.get("swingarm")) and arm.pivot_m[1] > 0.7 * bike.rear_wheel.radius_m:
         raise InputError(
@@ -89,8 +89,9 @@ def require_plausible(bike: Bike, values: dict[str, Any]) -> None:
         )
     if "rolling_resistance" in values and bike.rolling_resistance > _MOST_ROLLING_RESISTANCE:
         raise InputError(
-            f"rolling_resistance is {bike.rolling_resistance:g}, as in loose sand. It is about"
-            f" 0.008 on asphalt and 0.02 on gravel. Give at most {_MOST_ROLLING_RESISTANCE:g}."
+            f"rolling_resistance is {bike.rolling_resistance:g}, which is typical of loose sand."
+            " It is about 0.008 on asphalt and 0.02 on gravel. Give at most"
+            f" {_MOST_ROLLING_RESISTANCE:g}."
         )
     _require_room_for_cargo(bike, values)
     _require_capable_drive(bike)
@@ -137,11 +138,12 @@ def _require_capable_drive(bike: Bike) -> None:
     if no_load_kmh > _FASTEST_NO_LOAD_KMH:
         raise InputError(
             f"drive has a kt of {drive.kt:g}, with which the wheel would run at {no_load_kmh:.0f}"
-            " km/h. Give it at the wheel: the motor's own times its gears' ratio. Or leave it out."
+            " km/h. Give kt at the wheel: the motor's kt times its gear ratio. Or leave it out."
         )
     if (most := drive.kt * drive.current_limit_a * drive.gear_range) < 0.99 * bike.most_assist_n_m:
         raise InputError(
             f"most_assist_n_m is {bike.most_assist_n_m:g}, but the drive gives at most {most:.3g}"
-            " N·m: kt × current_limit_a × gear_range. Raise one of those. Here current_limit_a is"
-            " the motor's own current: for a spec sheet's amps, write battery_limit_a."
+            " N·m: kt × current_limit_a × gear_range. Increase one of those three. Here"
+            " current_limit_a is the current in the motor. For the current on a spec sheet, write"
+            " battery_limit_a."
         )

@@ -69,7 +69,9 @@ def _load(path: Path, children: tuple[Path, ...]) -> Bike:
     if "base" in values:
         parent = _find_base(file, values.pop("base"))
         if parent in (path, *children):
-            raise InputError(f"{file.place('base')}: base leads back to this file.")
+            raise InputError(
+                f"{file.place('base')}: base leads back to this file, which makes a loop."
+            )
         base = _load(parent, (*children, path))
     is_new_motor = _is_new_motor(file, base)
     for key in _PARTS.keys() & values.keys():
@@ -192,8 +194,8 @@ def _sized_drive(bike: Bike, stated: Mapping[str, Any]) -> Drive:
         # A spec sheet's amps are the battery's. The winding's would mean nothing without its kt.
         if "battery_limit_a" in stated:
             raise InputError(
-                "drive has both current_limit_a and battery_limit_a. The first is then the motor's"
-                " own current, which needs its kt. Add kt, or leave out current_limit_a."
+                "drive has both current_limit_a and battery_limit_a. Then current_limit_a is the"
+                " current in the motor, which needs kt. Add kt, or leave out current_limit_a."
             )
         drive = drive.replace(battery_limit_a=drive.current_limit_a)
     no_load_mps = _NO_LOAD_OVER_LIMIT * bike.assist_limit_kmh / KMH_PER_MPS

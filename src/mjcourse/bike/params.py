@@ -103,9 +103,11 @@ class Bike(Validated):
 
     def _check(self) -> None:
         if self.swingarm and not self.rear_spring_n_per_m:
-            raise InputError("swingarm needs a spring. Set rear_spring_n_per_m, or leave it out.")
+            raise InputError(
+                "swingarm needs a spring. Set rear_spring_n_per_m, or leave out swingarm."
+            )
         if self.front_tyre and not self.tyre:
-            raise InputError("front_tyre needs `tyre` as well, which is then the rear one.")
+            raise InputError("front_tyre needs `tyre` as well, which is then the rear tyre.")
         for fitted in filter(None, (self.tyre, self.front_tyre)):
             real(fitted.crown_radius_m, "crown_radius_m", at_most=self.axles_m[:, 1].min())
 

@@ -41,8 +41,8 @@ class BikePart(Validated):
         xx, yy, zz, xz = (*self.inertia_kg_m2, 0.0)[:4]
         if min(xx, yy, zz) < 0 or xz**2 > xx * zz or max(xx, yy, zz) > 9 * self.mass_kg:
             raise InputError(
-                f"inertia_kg_m2 is {list(self.inertia_kg_m2)}, which no part of {self.mass_kg:g} kg"
-                " has. Give [xx, yy, zz] or [xx, yy, zz, xz], in kg·m²."
+                f"inertia_kg_m2 is {list(self.inertia_kg_m2)}, which is not realistic for a part"
+                f" of {self.mass_kg:g} kg. Give [xx, yy, zz] or [xx, yy, zz, xz], in kg·m²."
             )
 
 

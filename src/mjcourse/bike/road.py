@@ -96,9 +96,12 @@ class Road(Validated):
             raise InputError(f"A road has at most {MAX_FEATURES} features.")
         for feature in self.features:
             if feature.knots_m[-1] > self.length_m:
-                raise InputError(f"{feature} ends beyond the road. Raise length_m.")
+                raise InputError(f"{feature} ends beyond the road. Increase length_m.")
             if feature.knots_m[0] < 1 and not isinstance(feature, Patch):
-                raise InputError(f"{feature} is under the bike as it settles. Begin after 1 m.")
+                raise InputError(
+                    f"{feature} is under the bike while it settles at the start."
+                    " Begin it after 1 m."
+                )
 
     @cached_property
     def profile(self) -> np.ndarray:

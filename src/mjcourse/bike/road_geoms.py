@@ -39,7 +39,9 @@ def _boxes(root: Element, road: Road) -> list[dict[str, Any]]:
 
 def _heightfield(root: Element, road: Road) -> list[dict[str, Any]]:
     if any(isinstance(feature, Patch) for feature in road.features) or road.length_m > 2000:
-        raise InputError("A heightfield has one friction, and 2 km at most. Use boxes.")
+        raise InputError(
+            "A heightfield can have only one friction value, and be at most 2 km long. Use boxes."
+        )
     first, last = road.profile[0, [0, -1]]
     heights = road.height_m(np.linspace(first, last, round((last - first) / _FACET_M) + 1))
     size = [(last - first) / 2, _HALF_WIDTH_M, max(np.ptp(heights), 1e-3), _HALF_DEPTH_M]

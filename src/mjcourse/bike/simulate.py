@@ -56,7 +56,7 @@ def ride(
     trace: Trace
     if route is None:
         if rider:
-            raise InputError("A rider steers, so needs a route. Pass route=Route(points_m).")
+            raise InputError("A rider needs a route to steer along. Pass route=Route(points_m).")
         trace = _ride_planar(bike, cargo_kg, road, surface, duration, speed, users)
     elif not isinstance(route, Route):
         raise InputError("route must be a Route. Pass Route(points_m), or load_route(path).")
@@ -85,8 +85,8 @@ def _ride_planar(
     x, (first, last) = trace.rows["axle_m"][:, :, 0], road.profile[0, [0, -1]]
     if (off := ((x < first) | (x > last)).any(axis=1)).any():
         raise InputError(
-            f"The bike leaves the road after {trace.t_s[np.argmax(off)]:.1f} s."
-            f" Ride for less, or pass a Road that is longer than {road.length_m:g} m."
+            f"The bike leaves the road after {trace.t_s[np.argmax(off)]:.1f} s. Ride for less"
+            f" time, or pass a Road that is longer than {road.length_m:g} m."
         )
     return trace
 
@@ -115,7 +115,7 @@ def coast_down(
     coasting = (bike or Bike()).replace(rider_n_m=0.0, most_assist_n_m=0.0, drag_area_m2=0.0)
     trace = ride(duration_s, cargo_kg, False, bike=coasting, speed_mps=speed_mps, surface=surface)
     if trace.speed_mps.min() < 0.05:
-        raise InputError("The bike stops before the end. Coast faster, or for less time.")
+        raise InputError("The bike stops before the end. Increase speed_mps, or reduce duration_s.")
     mass_kg, moving_kg = masses_kg(coasting, cargo_kg)
     weight_n, slowing = (
         mass_kg * coasting.gravity_mps2,

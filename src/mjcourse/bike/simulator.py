@@ -41,7 +41,9 @@ class BikeSimulator:
         parked["brake_n_m"] = 0.0, _PARKING_BRAKE_N_M  # Two would keep the wheelbase from changing.
         rows, ending = self._steps(round(SETTLE_S / PLANAR_STEP_S), parked, UserControllers())
         if ending != COMPLETED:
-            raise InputError("With this load the bike tips over at rest. Move it, or lighten it.")
+            raise InputError(
+                "With this load the bike tips over at rest. Move the load, or reduce it."
+            )
         self._last = rows[-1:]
 
     def run(

@@ -63,8 +63,8 @@ def stance(
             break
     if load.min() <= 0:
         raise InputError(
-            f"With this load, the centre of mass is not between the wheels, so the"
-            f" {('rear', 'front')[np.argmin(load)]} wheel lifts. Move the load, or lighten it."
+            "With this load, the centre of mass is not between the wheels, so the"
+            f" {('rear', 'front')[np.argmin(load)]} wheel lifts. Move the load, or reduce it."
         )
     is_bottomed = np.array([0 < path.bump_m <= one for one, path in zip(sag, paths, strict=True)])
     return Stance(sag, is_bottomed, load, pitch, offset, axles)

@@ -57,9 +57,7 @@ def _swept(arm: Swingarm, bump_m: float) -> np.ndarray:
     angle, ahead = np.arcsin(sweep.rotation("arm")[:, 0, 2]), sweep.wheel_centre_m[:, 0]
     stroke = arm.linkage.sweep().shock_length_m - sweep.shock_length_m
     if (np.diff(stroke) <= 0).any():
-        raise InputError(
-            "The shock must shorten throughout the wheel's rise. Move one of its ends."
-        )
+        raise InputError("The shock must keep shortening as the wheel rises. Move one of its ends.")
     lever = sweep.motion_ratio * (arm.pivot_m[0] - ahead)
     return np.array([angle, sweep.travel_m, stroke, lever, ahead])
 

@@ -44,13 +44,13 @@ class Trace:
     rear_load_n = column("load_n", REAR, doc="The road's normal force on the rear wheel.")
     front_load_n = column("load_n", FRONT, doc="The road's normal force on the front wheel.")
     rear_slip = column(
-        "slip", REAR, doc="Positive when driving. Below 1 m/s it is over that speed."
+        "slip", REAR, doc="Positive when driving. Below 1 m/s, the slip speed is divided by 1 m/s."
     )
     front_slip = column("slip", FRONT, doc="As `rear_slip`, for the front wheel.")
-    assist_n_m = column("assist_n_m", doc="What reached the wheel.")
+    assist_n_m = column("assist_n_m", doc="The assist torque that reached the wheel.")
     rider_n_m = column("rider_n_m", doc="The rider's torque at the rear wheel.")
     up_accel_mps2 = column("accel_mps2", 1, doc="As an accelerometer on the frame reads it.")
-    battery_v = column("battery_v", doc="0 without a `Drive`, as the current and the charge are.")
+    battery_v = column("battery_v", doc="Without a `Drive` it is 0, like the current and charge.")
     battery_a = column("battery_a", doc="The battery's current.")
     charge = column("charge", doc="The battery's charge, as a share of its capacity.")
 

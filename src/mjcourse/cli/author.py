@@ -29,10 +29,12 @@ def new(
 
 def sync(
     unit_names: UnitNames = None,
-    check: Annotated[bool, typer.Option("--check", help="Write nothing; fail if stale.")] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing; fail if a file is out of date.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Authors: derive starters and hints from solutions."""
+    """Authors: generate starters and hints from solutions."""
     from mjcourse.grading.engine.parallel import parallel_map
     from mjcourse.grading.engine.sync import sync
     from mjcourse.units.course import find_units
@@ -53,8 +55,10 @@ def sync(
         for path, change in changes.items():
             terminal.say_pass_fail(change == "written", f"{path}: {change}")
         if stale:
-            terminal.say("An edited starter is never overwritten: move it aside for a new one.")
-            terminal.say(f"To derive what is stale: {mjc_command('sync')}")
+            terminal.say(
+                "An edited starter is never overwritten. To get a new one, rename it first."
+            )
+            terminal.say(f"To update the stale files: {mjc_command('sync')}")
         else:
             terminal.say("Every starter and every hint is up to date.")
     raise typer.Exit(int(stale))
@@ -62,13 +66,16 @@ def sync(
 
 def audit(
     unit_names: UnitNames = None,
-    seeds: Annotated[int, typer.Option(min=1, max=1000, help="Seeds for the reference.")] = 1,
+    seeds: Annotated[
+        int, typer.Option(min=1, max=1000, help="How many seeds to test the reference with.")
+    ] = 1,
     grader: Annotated[
-        bool, typer.Option("--grader", help="Instead, prove that `mjc grade` agrees.")
+        bool,
+        typer.Option("--grader", help="Instead, check that `mjc grade` gives the same results."),
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Authors: prove that tests catch and explain each mistake."""
+    """Authors: check that tests catch and explain each mistake."""
     from mjcourse.classroom.workers import local_pool
     from mjcourse.classroom.workers.audit import audit_grader
     from mjcourse.grading.engine.audit import AuditResult, audit
@@ -89,5 +96,5 @@ def audit(
             terminal.say_pass_fail(not finding.problem, f"{finding.unit}: {finding.claim}")
             if finding.problem:
                 terminal.say(finding.problem, indent=2)
-        terminal.say(f"\n{len(findings) - problems} of {len(findings)} checks hold.", "bold")
+        terminal.say(f"\n{len(findings) - problems} of {len(findings)} checks pass.", "bold")
     raise typer.Exit(int(problems > 0))

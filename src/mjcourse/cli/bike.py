@@ -25,13 +25,19 @@ def bike(
     ] = None,
     speed: Annotated[Number, typer.Option(help="With FILE: in km/h. Default: 20.")] = None,
     bend: Annotated[
-        Number, typer.Option(help="With FILE: the radius in m to brake in. Default: 10.")
+        Number,
+        typer.Option(
+            help="With FILE: the radius in m of the bend for the braking test. Default: 10."
+        ),
     ] = None,
     friction: Annotated[
         Number,
-        typer.Option(help="With FILE: it multiplies the tyre's own grip. 1.3 is dry, and 0.7 wet."),
+        typer.Option(
+            help="With FILE: the road's friction, which multiplies the tyre's grip. 1.3 is dry,"
+            " and 0.7 is wet."
+        ),
     ] = None,
-    duration: Annotated[Number, typer.Option(help="Of the ride, in s. Default: 18.")] = None,
+    duration: Annotated[Number, typer.Option(help="The ride's duration in s. Default: 18.")] = None,
     flat: Annotated[bool, typer.Option("--flat", help="Leave out the hills.")] = False,
     full: Annotated[
         bool, typer.Option("--full", help="Ride with a slip tyre, a motor and a swingarm.")
@@ -46,14 +52,18 @@ def bike(
     open_it: OpenResult = False,
     as_json: AsJson = False,
 ) -> None:
-    """Find a bike's sag, stability, tightest bend, braking and range. With no FILE, ride ours."""
+    """Find a bike's sag, stability, tightest bend, braking and range. No FILE: a demo ride."""
     from mjcourse.bike.drawing import video_bytes, view
 
     of_design = {"--route": route, "--speed": speed, "--bend": bend, "--friction": friction}
     of_ride = {"--duration": duration, "--full": full or None}
     for option, value in (of_ride if file else of_design).items():
         if value is not None:
-            cure = "with a FILE. Leave out one" if file else "without a FILE, such as long_john"
+            cure = (
+                "with a FILE. Leave out the option or the FILE"
+                if file
+                else "without a FILE, such as long_john"
+            )
             raise InputError(f"{option} has no effect {cure}.")
     page = out or Path("_build", f"{Path(file).stem if file else 'ride'}.html")
     for path in filter(None, (page, video)):

@@ -16,7 +16,7 @@ from mjcourse.units.shell_commands import mjc_command
 
 
 def show_runs(unit: Unit, runs: list[Run], seeds: int, as_json: bool) -> None:
-    """Print the last run of a check that was asked to try so many `seeds`."""
+    """Print the last run of a check that was asked to try this number of `seeds`."""
     if as_json:
         say_json(runs[-1].summary() | {"seeds": [run.seed for run in runs]})
         return
@@ -78,7 +78,7 @@ def show_findings(unit: Unit, run: Run, findings: Findings, stage: int) -> None:
 
 
 def _has_run(failure: Outcome) -> bool:
-    """Not a stub, or code that could not be loaded, of which the check has said all."""
+    """Not a stub, or code that could not be loaded, which the check already explains."""
     is_loaded = failure.fault in ("", "timeout", "crashed")
     return bool(failure.call) and is_loaded and failure.slip != NOT_WRITTEN
 

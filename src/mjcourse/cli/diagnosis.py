@@ -1,4 +1,4 @@
-"""Commands that look into a failure: `mjc hint` and `mjc replay`."""
+"""Commands that investigate a failure: `mjc hint` and `mjc replay`."""
 
 import runpy
 from pathlib import Path
@@ -25,7 +25,7 @@ def hint(
     open_it: OpenResult = False,
     as_json: AsJson = False,
 ) -> None:
-    """Find where your code goes wrong, a stage at a time, and draw its curves."""
+    """Find where your code goes wrong, one stage at a time, and plot its curves."""
     from mjcourse.cli import check_report
     from mjcourse.grading.engine.diagnose import diagnose
 
@@ -47,7 +47,7 @@ def replay(
     unit_name: UnitName = "",
     impl: Impl = "",
     test: Annotated[
-        str, typer.Option(help="Words of a test's title. Default: the first cause.")
+        str, typer.Option(help="Part of a test's title. Default: the failure to fix first.")
     ] = "",
     debug: Annotated[bool, typer.Option("--pdb", help="Step through it in the debugger.")] = False,
 ) -> None:
@@ -69,7 +69,10 @@ def replay(
     terminal.say(failure.message, indent=2)
     terminal.say(f"The call is saved in {display_path(script)}\n")
     if failure.fault in ("timeout", "crashed") and not debug:
-        terminal.say("It is not run here, since it did not end. Add --pdb to step through it.")
+        terminal.say(
+            "The call is not run here, because it timed out or crashed. Add --pdb to step through"
+            " it."
+        )
         return
     try:
         if debug:

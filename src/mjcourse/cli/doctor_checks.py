@@ -39,7 +39,7 @@ class DoctorCheck:
 
 
 def run_checks() -> Iterator[DoctorCheck]:
-    """Try out Python, each package, the switches and the course."""
+    """Check Python, each package, the MJC_* environment variables and the course."""
     tested = sys.version_info[:2] <= (3, 15)
     advice = "" if tested else "The course is tested on Python 3.11 to 3.15."
     python = f"{platform.python_version()} on {platform.system()} {platform.machine()}"

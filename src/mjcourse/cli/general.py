@@ -56,7 +56,8 @@ def demo(out: Out = None, open_it: OpenResult = False, as_json: AsJson = False) 
 
 def book(
     unit_name: Annotated[
-        str, typer.Argument(metavar="[UNIT]", help="Preview one page alone.", show_default=False)
+        str,
+        typer.Argument(metavar="[UNIT]", help="Build only this unit's page.", show_default=False),
     ] = "",
     out: Out = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Execute every page again.")] = False,
@@ -73,7 +74,7 @@ def book(
     course = find_course()
     only = course.unit(unit_name) if unit_name else None
     folder = out or course.root / "_build"
-    terminal.say("Building. Each page's experiments run the first time, which takes some minutes.")
+    terminal.say("Building. The first build runs every page's code, which takes some minutes.")
     with terminal.progress_bar(100) as advance:
         page = build_book(course, folder, only, fresh, advance)
     built = build_folder(folder, only)
@@ -95,12 +96,12 @@ def _serve(site: Path, page: Path) -> None:
         address = server.address + page.relative_to(site).as_posix()
         if server.server_port != USUAL_PORT:
             terminal.say_wrapped(
-                f"Port {USUAL_PORT} is taken, perhaps by this book in another terminal. What you"
-                " typed into the book's editors there will not show at this address.",
+                f"Port {USUAL_PORT} is in use, perhaps by this book in another terminal. So the"
+                " book has another address, where your saved edits will not appear.",
                 "yellow",
             )
         terminal.say(f"Read it at {address}", "bold")
-        terminal.say("Only this computer can reach it. Press Ctrl+C here to stop.")
+        terminal.say("Only this computer can open it. Press Ctrl+C here to stop.")
         # In a thread: a text-mode browser blocks this call, so the server would never start.
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.serve_forever()

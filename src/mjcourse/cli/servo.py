@@ -16,7 +16,7 @@ app = typer.Typer(
 )
 
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
-_LACKING = "For logs that do not give it."
+_LACKING = "Used for logs that do not state it."
 
 
 @app.command()
@@ -24,17 +24,22 @@ def fit(
     logs: Annotated[
         list[Path], typer.Argument(help="Log files (JSON, CSV or .xlsx), or folders of them.")
     ],
-    model: Annotated[str, typer.Option(help="Fit this one, and all that it contains.")] = "m6",
+    model: Annotated[
+        str, typer.Option(help="Fit this friction model, and the simpler ones that it contains.")
+    ] = "m6",
     held_out_kp: Annotated[
         str,
         typer.Option(
             "--held-out-kp",
             metavar="KP",
-            help="The gain whose logs only judge the fits: a number, middle or none.",
+            help="Logs with this gain are used for validation, not for fitting: a number, middle or"
+            " none.",
         ),
     ] = "middle",
     seed: Seed = 0,
-    trials: Annotated[int | None, typer.Option(help="For each model. Default: 24000.")] = None,
+    trials: Annotated[
+        int | None, typer.Option(help="The number of trials for each model. Default: 24000.")
+    ] = None,
     threads: Annotated[int | None, typer.Option(help="Default: one for each core.")] = None,
     out: Annotated[
         Path | None, typer.Option(help="A folder for the results. Default: a new one, fit-1, …")
@@ -61,7 +66,7 @@ def fit(
     require_free(folder, [*files.values(), "report.html"], lambda name, data: False)
     conditions = {"motor": motor, "mass": mass, "arm_mass": arm_mass, "length": length}
     if folder.resolve() in [path.resolve() for path in logs]:
-        raise InputError(f"{folder} holds the logs. Give --out a folder of its own.")
+        raise InputError(f"{folder} holds the logs. Choose another folder for --out.")
     with terminal.warnings_as_notes() as heard:
         recordings = servo.read_logs(logs, **conditions, kp=kp, vin=vin)
     notes = heard()
@@ -99,9 +104,9 @@ def fit(
 @app.command()
 def logs(
     folder: Annotated[Path, typer.Argument(help="Where to write them.")],
-    motor: Annotated[str, typer.Option(help="One with published parameters.")] = "mx64",
+    motor: Annotated[str, typer.Option(help="A motor with published parameters.")] = "mx64",
     model: Annotated[
-        str | None, typer.Option(help="Its true friction. Default: m4, if published.")
+        str | None, typer.Option(help="The friction model to simulate. Default: m4, if published.")
     ] = None,
     seed: Seed = 0,
     as_csv: Annotated[bool, typer.Option("--csv", help="Write CSV, not JSON.")] = False,
@@ -112,7 +117,7 @@ def logs(
 
     model = model or ("m4" if "m4" in servo.published_models().get(motor, ()) else "m1")
     if folder.is_dir() and any(folder.iterdir()):
-        raise InputError(f"{folder} is not empty. Keep synthetic logs in a folder of their own.")
+        raise InputError(f"{folder} is not empty. Choose a new folder for the synthetic logs.")
     made = servo.synthetic_logs(servo.load_model(motor_name=motor, model=model), seed=seed)
     suffix = ".csv" if as_csv else ".json"
     write_output(folder, {log.name + suffix: log_text(log, as_csv) for log in made})

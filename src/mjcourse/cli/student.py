@@ -10,7 +10,7 @@ from mjcourse.cli.options import AsJson, Impl, UnitName
 
 
 def status(as_json: AsJson = False) -> None:
-    """Show how far you are, and what comes next."""
+    """Show your progress, and what comes next."""
     from mjcourse.cli import check_report
     from mjcourse.grading.engine.progress import progress
     from mjcourse.units import find_course
@@ -34,7 +34,8 @@ def check(
         str, typer.Option(help="Test other random conditions. Default: $MJC_SEED or 0.")
     ] = "",
     seeds: Annotated[
-        int, typer.Option(min=1, max=1000, help="Try so many seeds; stop at the first that fails.")
+        int,
+        typer.Option(min=1, max=1000, help="How many seeds to try. Stops at the first that fails."),
     ] = 1,
     as_json: AsJson = False,
 ) -> None:
@@ -60,7 +61,7 @@ def check(
 
 
 def run(unit_name: UnitName = "") -> None:
-    """Run your starter as a script, for experiments of your own."""
+    """Run your starter as a script, for your own experiments."""
     from mjcourse.grading.engine.progress import chosen_unit
     from mjcourse.grading.engine.run_student_file import run_as_script
 

@@ -35,11 +35,16 @@ def view(
         list[str] | None, typer.Option(help="Hold a model's actuator at a value: NAME=1.4.")
     ] = None,
     ghost: Annotated[
-        Path | None, typer.Option(help="A second model, run alike, as a ghost.")
+        Path | None,
+        typer.Option(
+            help="A second model, run with the same options and drawn as a transparent ghost."
+        ),
     ] = None,
     show: Annotated[
         list[str] | None,
-        typer.Option(help="For a model: frames, joints, contacts, forces or hidden. Repeat it."),
+        typer.Option(
+            help="For a model: frames, joints, contacts, forces or hidden. Can be repeated."
+        ),
     ] = None,
     follow: Annotated[str, typer.Option(help="A model's body for the camera to follow.")] = "",
     out: Annotated[
@@ -51,14 +56,14 @@ def view(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """See a model, or your own code beside the oracle's ghost, move in 3-D."""
+    """Show a model in 3-D, or your code's motion beside the expected motion."""
     skip_slow_start_up()
     from mjcourse.display.viewer_scripts import why_still
     from mjcourse.reports.model_view import SUFFIXES
     from mjcourse.units.course import nearby_course
 
     if out and out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"--out names a page, such as {out / 'model.html'}.")
+        raise InputError(f"--out must name an HTML file, such as {out / 'model.html'}.")
     path = Path(what).expanduser()
     if path.suffix.lower() in SUFFIXES:
         if impl:
@@ -71,7 +76,8 @@ def view(
     elif seconds is not None or key or ctrl or ghost or show or follow:
         raise InputError(
             "--seconds, --key, --ctrl, --ghost, --show and --follow are for a model file, such as"
-            " model.xml. A unit chooses its own experiment, and the page has the other controls."
+            " model.xml. Leave them out for a unit: its experiment is fixed, and the other"
+            " controls are on the page."
         )
     else:
         name, title, viewer = _of_unit(what, impl)

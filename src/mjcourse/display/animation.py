@@ -103,8 +103,8 @@ class Animation:
         frames = np.array(points, dtype=float, ndmin=ndim)
         if frames.ndim != ndim or frames.shape[-1] != 2 or not np.isfinite(frames).all():
             raise InputError(
-                f"Cannot draw points of shape {np.shape(points)}: give finite (across, up) pairs"
-                " along the last axis, and frames along the first."
+                f"Cannot draw points of shape {np.shape(points)}: give finite (x, y) pairs along"
+                " the last axis, and frames along the first."
             )
         return (frames - self._top_left) * [self._px_per_unit, -self._px_per_unit]
 

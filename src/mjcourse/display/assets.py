@@ -25,7 +25,10 @@ from mjcourse.io.output import write_file
 from mjcourse.io.paths import sha256
 from mjcourse.io.text import read_text
 
-_NOTE = "The book has still figures and no editors where it lacks third-party files: "
+_NOTE = (
+    "Some figures in the book are still pictures, or have no editor, because third-party files are"
+    " missing: "
+)
 _PYODIDE_PYTHON, _PYODIDE_PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
 _PUBLIC_REGISTRY = "https://registry.npmjs.org"  # npm's own default.
 _TIME_LIMIT_S = 300
@@ -124,7 +127,7 @@ def unpacked(package: NpmPackage | Wheel) -> Path:
         except AssetUnavailableError as reason:
             _failures[folder] = str(reason)
         except OSError as error:
-            _failures[folder] = f"{error}. Set MJC_ASSET_CACHE to a folder that you can write."
+            _failures[folder] = f"{error}. Set MJC_ASSET_CACHE to a folder that you can write to."
     if folder.is_dir():
         return folder
     if policy == "require":
@@ -149,8 +152,8 @@ def _install(package: NpmPackage | Wheel, folder: Path) -> None:
         archive = _download(package, Path(scratch))
         if package.integrity_of(archive.read_bytes()) != package.integrity:
             raise AssetUnavailableError(
-                f"{archive.name} does not have its pinned hash, and was not used."
-                " Check the registry that your settings name."
+                f"{archive.name} does not have its pinned hash, and was not used. Check which"
+                " registry your npm or pip settings use."
             )
         draft = Path(scratch, "unpacked")
         package.unpack(archive, draft)

@@ -35,7 +35,7 @@ def why_still() -> str:
     try:
         unpacked(RUNTIMES["three"])
     except AssetUnavailableError as reason:
-        return f"The 3-D viewer is a still picture until it has three.js: {reason}"
+        return f"The 3-D viewer is a still picture, because three.js is missing: {reason}"
     return ""
 
 

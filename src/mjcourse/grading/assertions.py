@@ -15,7 +15,9 @@ def as_array(value: Any, shape: tuple[int, ...], what: str = "the result") -> np
     try:
         array = np.asarray(value)
     except ValueError:
-        raise MalformedResult(f"The rows of {what} are not all of one length.", value) from None
+        raise MalformedResult(
+            f"The rows of {what} do not all have the same length.", value
+        ) from None
     if array.dtype.kind not in "biuf":
         raise MalformedResult(
             f"Expected real numbers for {what}, but got {reprlib.repr(value)}.", value
@@ -29,8 +31,9 @@ def as_array(value: Any, shape: tuple[int, ...], what: str = "the result") -> np
     if not np.isfinite(array).all():
         first = tuple(np.argwhere(~np.isfinite(array))[0])
         raise MalformedResult(
-            f"Found {'NaN' if np.isnan(array[first]) else 'infinity'} in {what}{_at(first)}."
-            " Look for a division by zero, the root of a negative number, or runaway motion.",
+            f"Found {'NaN' if np.isnan(array[first]) else 'infinity'} in {what}{_at(first)}. Look"
+            " for a division by zero, the square root of a negative number, or a simulation that"
+            " diverges.",
             value,
         )
     return array.astype(float)

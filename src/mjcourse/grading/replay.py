@@ -46,7 +46,7 @@ replay = Replay(
 print("It returned", repr(result))
 '''
 _BY_THE_TEST = """
-# The call needs a function of the test's, or an object that earlier calls have changed.
+# The call needs a function from the test, or an object that earlier calls have changed.
 # So the test runs again, as far as this call.
 result = replay.run_test()"""
 
@@ -113,8 +113,8 @@ def chosen_failure(run: Run, words: str) -> Outcome:
     if not named:
         names = [one.name for one in run.failures]
         raise InputError(
-            f"No test with {words!r} in its name or title fails.{did_you_mean(words, names)}"
-            f" These do: {', '.join(names)}."
+            f"No test with {words!r} in its name or title fails.{did_you_mean(words, names)} These"
+            f" tests fail: {', '.join(names)}."
         )
     return min(named, key=lambda one: (one.slip == NOT_WRITTEN, bool(one.follows)))
 
@@ -133,7 +133,7 @@ def save_call(unit: Unit, settings: Settings, run: Run, failure: Outcome) -> tup
         else:
             raise InputError("That test passes now. Check again, to see what still fails.")
     if call is None:
-        raise InputError(f"The test could make no call to your code.\n{failure.message}")
+        raise InputError(f"The test could not call your code.\n{failure.message}")
 
     options = {key: getattr(plan, key) for key in ("skips", "first_values", "undone_definitions")}
     place: dict[str, Any] = {
@@ -144,7 +144,7 @@ def save_call(unit: Unit, settings: Settings, run: Run, failure: Outcome) -> tup
     }
     literals = client.literals[call.number]
     names = CallGraph(source.cells()).parameters(call.name)
-    doubt = "" if is_certain else "\nThe test uses several calls, and this is its last."
+    doubt = "" if is_certain else "\nThe test makes several calls. This is the last one."
     script = _SCRIPT.format(
         about="\n".join(
             f"# {line}" for line in f"{failure.title}\n{failure.message}{doubt}".splitlines()

@@ -38,12 +38,12 @@ def require_one_decimal_mark(name: str, cells: Iterable[tuple[int, str]]) -> Non
     marks = list(filter(None, examples))
     if len(marks) == 2:
         raise InputError(
-            f"{name} has both {' and '.join(marks)}."
-            " Use one decimal mark, and nothing between thousands."
+            f"{name} has both {' and '.join(marks)}. Use one decimal mark, and no thousands"
+            " separator."
         )
     if (
         marks
         and all(re.fullmatch(r"\D?(\d{1,3}|[1-9]\d?[.,]\d{3})", cell) for _, cell in numbers)
         and any(re.fullmatch(r"[-+−]?\d{3}", cell) for _, cell in numbers)
     ):
-        raise InputError(f"{name} has {marks[0]}. Write nothing between thousands.")
+        raise InputError(f"{name} has {marks[0]}. Do not use a thousands separator.")

@@ -85,8 +85,8 @@ def read_yaml(path: Path) -> YamlFile:
     for key, value in file.values.items():
         if isinstance(value, str) and re.fullmatch(r"[-+]?\d+,\d+", value):
             raise InputError(
-                f"{file.place(key)}: {key} has a comma in {value}."
-                " Write a decimal point, and nothing between thousands."
+                f"{file.place(key)}: {key} has a comma in {value}. Write a decimal point, and no"
+                " thousands separator."
             )
     return file
 
@@ -106,8 +106,8 @@ def parse_yaml(text: str, path: Path, loader_class: Any = yaml.BaseLoader) -> Ya
         mark = getattr(error, "problem_mark", None)
         raise InputError(
             f"{path}{f':{mark.line + 1}' if mark else ''}: this is not valid YAML"
-            f" ({getattr(error, 'problem', None) or 'not text'})."
-            " Check the indents, and quote a value that holds a colon."
+            f" ({getattr(error, 'problem', None) or 'not text'}). Check the indentation, and put"
+            " quotes around any value that contains a colon."
         ) from None
     return YamlFile(path, {str(key): value for key, value in values.items()}, lines)
 
@@ -124,7 +124,7 @@ def read_json_object(path: Path) -> dict[str, Any]:
             cut_short = error.pos > 0 and not text.rstrip().endswith(("}", "]"))
             raise InputError(
                 f"line {error.lineno}, column {error.colno}, is not valid JSON: {error.msg}."
-                + (" Was the file cut short?" if cut_short else "")
+                + (" Is the end of the file missing?" if cut_short else "")
             ) from None
         except RecursionError:
             raise InputError("its brackets are nested too deeply.") from None

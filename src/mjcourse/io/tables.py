@@ -56,7 +56,8 @@ class Sheet:
             found = [heading for heading in self.headings if _bare(heading) == _bare(name)]
             if len(found) > 1:
                 raise InputError(
-                    f"{self.name}:{self.heading_line}: two columns are headed {found[0]}. Keep one."
+                    f"{self.name}:{self.heading_line}: two columns have the heading {found[0]}."
+                    " Keep one."
                 )
             if found:
                 return found[0]
@@ -83,14 +84,14 @@ class Sheet:
                 if found.setdefault(key, value) != value:
                     raise InputError(f"{place}: {key} was given before, as {found[key]}. Keep one.")
             elif guess := did_you_mean(key, known, 0.8):
-                raise InputError(f"{place}: {text[:80]!r} is no `setting: value`.{guess}")
+                raise InputError(f"{place}: {text[:80]!r} is not a known `setting: value`.{guess}")
             elif line in self.titles or (setting and isinstance(value, float)):
                 _warn(f"{place}: {text[:80]!r} is not used. The settings are {', '.join(known)}.")
         return found
 
     def report_titles(self) -> None:
         for line, text in self.titles.items():
-            _warn(f"{self.name}:{line}: {text[:80]!r} is taken as a title, and is not used.")
+            _warn(f"{self.name}:{line}: {text[:80]!r} is read as a title, and is not used.")
 
     def report_unused_columns(self, used: Collection[str | None]) -> None:
         unused = [
@@ -161,7 +162,7 @@ def _parse(text: str, name: str, numeric: bool) -> tuple[list[Record], dict[int,
     if numeric and not stated and _fit(preview, separator) < (2, 0) < _fit(preview, " "):
         separator = " "
     records, comments = [], {}
-    # The reader takes a quote that is never closed for one long cell: a last line shows it up.
+    # The reader takes a quote that is never closed for one long cell: an extra line detects it.
     numbered = enumerate([*lines, "\0"], start=1)
     for number, line in numbered:
         if is_comment(line):

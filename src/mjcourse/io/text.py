@@ -33,7 +33,7 @@ def read_text(path: Path, cure: str = "Save it as UTF-8.") -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(
-            f"{path}:{line}: this is not UTF-8, so it cannot be read for certain. {cure}"
+            f"{path}:{line}: this is not UTF-8, so some characters may be read wrongly. {cure}"
         ) from None
 
 

@@ -23,7 +23,7 @@ def xlsx_as_csv(path: Path, pick: Callable[[list[str]], str] | None = None) -> s
     data = io.BytesIO(read_bytes(path))
     try:
         if sum(one.file_size for one in zipfile.ZipFile(data).infolist()) > 5 * MAX_FILE_BYTES:
-            raise InputError(f"{path} is too large. Copy the table to a workbook of its own.")
+            raise InputError(f"{path} is too large. Copy the table to a new workbook.")
         values, formulas = (_sheets(path, data, data_only) for data_only in (True, False))
     except InputError:
         raise

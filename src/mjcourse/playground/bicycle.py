@@ -17,7 +17,7 @@ _PREVIEW_PUSH_S, _STILL_S, _PREVIEW_S = 0.9, 1.8, 6.0
 _CAMERA = {"azimuth_deg": 30, "elevation_deg": -16, "distance": 5.2, "fov_deg": 32}
 _DESCRIPTION = "A cargo bike leans into a left turn, and its tyres leave two tracks."
 _IN_A_NOTEBOOK = (
-    " Its handlebar was turned to the right, for a moment. In the book, you steer it yourself."
+    " Its handlebar was briefly turned to the right. In the book, you steer it yourself."
 )
 
 

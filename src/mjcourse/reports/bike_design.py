@@ -65,18 +65,20 @@ class DesignStudy:
         """How each table was found."""
         kmh, bike = f"{KMH_PER_MPS * self.speed_mps:.3g} km/h", self.bike
         notes = {
-            "Sag": "At rest, with the rider on. Sag is vertical.",
-            "Self-stable speeds": "Where the bike recovers from a push with nobody steering: in"
-            f" Whipple's model with no slip, and on its tyres. They differ because tyres slip"
-            " sideways, lag and have a round tread."
-            " Design with the figure on tyres, and use Whipple's to compare with published bikes."
-            f" The wobble is that at {kmh}.",
+            "Sag": "At rest, with the rider on the bike. Sag is vertical. The last column names any"
+            " end that has bottomed out.",
+            "Self-stable speeds": "The speeds at which the bike recovers from a push with nobody"
+            " steering: in Whipple's model with no slip, and on its tyres. They differ because"
+            " tyres slip sideways, respond with a lag and have a round tread. Design with the"
+            " speeds on tyres. Use Whipple's to compare with published bikes."
+            f" The wobble is computed at {kmh}.",
             "Tightest bend": f"A steady bend with {self.cargo_kg:g} kg, with no margin for"
             f" entering it. The road's friction is {self.friction:g}, where 1.3 is dry.",
             "Braking": f"The hardest emergency stop from {kmh} in which the rider stays in"
-            " control, with unlimited brakes and the ideal brake bias. The brake force rises over"
-            f" {SQUEEZE_S:g} s. The distance includes that time, and the deceleration does not. The"
-            " bend limits the brake force, and both figures are for that force on a straight road.",
+            " control, with unlimited brakes and the ideal brake bias. The brake force"
+            f" rises over {SQUEEZE_S:g} s. The distance includes that time, and the"
+            " deceleration does not. A bend limits the brake force. Both values are for"
+            " that force on a straight road, or in the bend if that is worse.",
         }
         if self.route:
             notes["Range"] = (
@@ -90,10 +92,13 @@ class DesignStudy:
                     f" The track's noise is about {found.sideways_noise_m:.1f} m sideways and"
                     f" {found.height_noise_m:.1f} m in height, and {found.outliers} outliers were"
                     f" dropped. Low hills shorter than {found.shortest_hill_m:.0f} m are smoothed"
-                    " away, and a slow drift counts as hills, so compare the climb with a map's."
+                    " out, and slow drift in height looks like hills. So compare the climb with a"
+                    " map."
                 )
             if any(row["range (km)"] < self.route.length_m / 1e3 for row in self.answers["Range"]):
-                notes["Range"] += " Where the range is shorter, the rider finishes with no assist."
+                notes["Range"] += (
+                    " If the range is shorter than the route, the rider finishes with no assist."
+                )
             if not bike.drive:
                 notes["Range"] += (
                     " There is no range, since the bike has no `drive` with a battery."
@@ -202,7 +207,8 @@ def design_report(study: DesignStudy, warnings: list[str]) -> str:
             "Braking": [
                 (
                     animate(stop),
-                    "The loaded bike's stop in the bend. Check that it has the shape you meant.",
+                    "The loaded bike's stop in the bend. Check that the bike has the shape that"
+                    " you intended.",
                 ),
                 (_stop(stop), "The same stop. The bend is to the left, so the lean is negative."),
             ],

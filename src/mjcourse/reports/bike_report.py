@@ -48,12 +48,16 @@ def ride_report(trace: Trace) -> str:
         use_style()
         curves = (
             _curves(trace),
-            "Pitch is positive nose-up, and travel in compression, sag included.",
+            "Pitch is positive when the front is up. Travel is positive in compression, and"
+            " includes sag.",
         )
         ledger = Table(
             ["entry", "J"], [[name, f"{round(j, 1) + 0.0:.1f}"] for name, j in totals.items()]
         )
-        sentence = "The first two entries are supplied, the next two stored, and the rest lost."
+        sentence = (
+            "The first two entries are energy supplied, the next two are energy stored, and the"
+            " rest are losses."
+        )
         sections = [
             Section("The ride", table=summary_table(trace), pictures=[film]),
             Section("Speed, pitch, travel and load", pictures=[curves]),

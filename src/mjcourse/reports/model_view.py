@@ -58,7 +58,7 @@ def run_model_file(
         if steps > MOST_STEPS:
             raise InputError(
                 f"{duration_s:g} s at its time step of {model.opt.timestep:g} s is over"
-                f" {MOST_STEPS:,} steps. Give fewer --seconds, or a longer time step."
+                f" {MOST_STEPS:,} steps. Reduce --seconds, or use a longer time step."
             )
         data = _initial_data(model, keyframe, controls)
         overlap = _deepest_overlap(model, data)

@@ -82,8 +82,8 @@ def fit_problem(result: Identification) -> str:
     return (
         f"The error is {result.best.training_error / swing:.0%} of the position's standard"
         f" deviation, and largest in {result.training[np.argmax(errors)].name}. Check the masses"
-        " and the length, that position and goal have the same sign and are not swapped, and that"
-        " 0 is down."
+        " and the length. Check that position and goal have the same sign and are not swapped, and"
+        " that the arm hangs down at 0."
     )
 
 
@@ -114,8 +114,8 @@ def fit_warnings(result: Identification) -> list[str]:
         )
     if edges := at_edge_of_range(best.model):
         notes.append(
-            f"The search ended at the edge of its range for {', '.join(edges)}."
-            " Do not read such a value as a measurement."
+            f"The search ended at the edge of its range for {', '.join(edges)}. Do not treat such"
+            " a value as a measurement."
         )
     return notes
 
@@ -143,8 +143,9 @@ def _errors(result: Identification, notes: Sequence[str]) -> Section:
     return Section(
         "The error of each model",
         [
-            f"{split} An error is the mean distance between the measured position and one that is"
-            " simulated from the log's first row and its goals alone. A star marks the choice.",
+            f"{split} The error is the mean distance between the measured and the simulated"
+            " position. The simulation uses only the log's first row and its goals. A star marks"
+            " the chosen model.",
             conditions(result),
             *fit_warnings(result),
             *notes,
@@ -161,8 +162,9 @@ def _motions(result: Identification) -> Section:
             worst = np.argsort(-Bench(logs).log_errors(model))[:_MOST_PANELS]
             which = f", the worst {len(worst)} of {len(logs)}" if len(worst) < len(logs) else ""
             caption = (
-                f"{kind} logs{which}: measured motion against that of {model.friction_model}, with"
-                " each log's error. The torque is off where the panel is shaded."
+                f"{kind} logs{which}: the measured motion and the motion simulated with"
+                f" {model.friction_model}, with each log's error. The torque is off where the"
+                " panel is shaded."
             )
             pictures.append((_draw_motions(model, [logs[i] for i in sorted(worst)]), caption))
     return Section("Measured against simulated", pictures=pictures)
@@ -207,8 +209,9 @@ def _drive(result: Identification) -> Section:
     figure.supxlabel("load (N·m)", fontsize=10.5)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside upper right", ncols=4)
     caption = (
-        "From rest, the motor lifts the load above the drive curve, and the load turns the motor"
-        " below the back-drive curve. Loads go up to the largest that the logged arm can give."
+        "The arm starts at rest. Above the drive curve, the motor lifts the load. Below the"
+        " back-drive curve, the load turns the motor. Loads go up to the largest that the logged"
+        " arm can give."
     )
     return Section("Drive and back-drive", pictures=[(figure, caption)])
 

@@ -69,7 +69,10 @@ def summary_table(summary: TyreSummary) -> str:
 
 def _notes(tyre: TirTyre, heaviest_load_n: float) -> Iterator[str]:
     if not tyre.follows_iso:
-        yield "Its side force has its slip angle's sign, against ISO 8855. The plant converts it."
+        yield (
+            "Its side force has the same sign as its slip angle, against ISO 8855. The vehicle"
+            " plant converts the sign."
+        )
     if tyre.is_mirrored:
         yield f"Its USE_MODE is {tyre.use_mode}, so these are the forces of its mirror image."
     if tyre.is_uncombined:
@@ -77,7 +80,7 @@ def _notes(tyre: TirTyre, heaviest_load_n: float) -> Iterator[str]:
     elif not tyre.has_combined_slip:
         yield (
             "It has no combined-slip fit for at least one axis, so its forces can leave the"
-            " friction ellipse. The plant uses the simple tyre's normalised combined slip."
+            " friction ellipse. The vehicle plant uses the simple tyre's normalised combined slip."
         )
     if heaviest_load_n > tyre.coefficients["FZMAX"]:
         yield f"Loads above FZMAX, {tyre.coefficients['FZMAX']:g} N, are extrapolated."

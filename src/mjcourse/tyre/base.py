@@ -214,11 +214,14 @@ def checked_load(fz: ArrayLike, nominal_load_n: float) -> np.ndarray:
     """The load as an array. A negative one is a lifted wheel, or else refused as a wrong sign."""
     load = real_array(fz, "fz")
     if (least := load.min(initial=0.0)) < 0:
-        cure = "A load is positive: negate one whose z is down, and give a lifted wheel 0."
+        cure = (
+            "A load is positive. If your z axis points down, change the sign. For a lifted wheel,"
+            " give 0."
+        )
         # Load transfer takes a lifted wheel a little below zero, and leaves others above it.
         if load.max() <= 0 and least < -nominal_load_n / 4:
             raise InputError(f"fz is {least:g}. {cure}")
-        warnings.warn(f"A negative fz is taken as a lifted wheel. {cure}", stacklevel=4)
+        warnings.warn(f"A negative fz is treated as a lifted wheel. {cure}", stacklevel=4)
     return load
 
 

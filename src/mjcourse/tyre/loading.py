@@ -95,7 +95,7 @@ def load_tir(path: str | os.PathLike[str]) -> TirTyre:
     if missing := [name for name in needed if name not in entries]:
         raise InputError(
             f"{file.path} lacks {', '.join(missing)}. Add a line `{missing[0]} = ...`, or export"
-            " the file again: it may be cut short, or hold a fit of one axis only."
+            " the file again: it may be incomplete, or have a fit for one axis only."
         )
     values = {
         name: entry.number() * scales.get(_DIMENSIONS.get(name, ""), 1.0)
@@ -146,7 +146,7 @@ def load_tyre(name: str | os.PathLike[str]) -> Tyre:
     used, _ = split_keys(file, [*keys, "backend", "combined_slip_enabled"], _VDSIM_KEYS)
     used.pop("backend", None)
     if not used.pop("combined_slip_enabled", True):
-        warn_of_effects(str(path), ["combined_slip_enabled (the slips are combined all the same)"])
+        warn_of_effects(str(path), ["combined_slip_enabled (the slips are always combined)"])
     if not is_tir:
         with file.blamed():
             return SimpleTyre(**used)
@@ -202,11 +202,11 @@ def _version(file: PropertyFile) -> Literal["5.2", "6.1"]:
     cure = "Export the tyre as PAC2002, MF 5.2 (FITTYP 6) or MF 6.1 (FITTYP 61)."
     if fit := file.get("FITTYP"):
         if fit.number() not in _VERSIONS:
-            raise fit.refusal(f"is {fit.text}, which is another model. {cure}")
+            raise fit.refusal(f"is {fit.text}, which is not a supported model. {cure}")
         return _VERSIONS[fit.number()]
     form = file.get("PROPERTY_FILE_FORMAT")
     if form and form.word not in (*_VERSIONS, "user"):
-        raise form.refusal(f"is {form.text}, which is another model. {cure}")
+        raise form.refusal(f"is {form.text}, which is not a supported model. {cure}")
     is_pac2002 = form is not None and form.word == "pac2002"
     return "6.1" if file.get("PKY6") and not is_pac2002 else "5.2"
 
@@ -222,7 +222,7 @@ def _scales(file: PropertyFile) -> dict[str, float]:
             if size is None:
                 known = ", ".join(names.split()[0] for names in units)
                 raise entry.refusal(
-                    f"is {entry.text}, which is no known unit. Use one of: {known}."
+                    f"is {entry.text}, which is not a known unit. Use one of: {known}."
                 )
             scales[dimension] = size
     scales.setdefault("PRESSURE", scales.get("FORCE", 1.0) / scales.get("LENGTH", 1.0) ** 2)

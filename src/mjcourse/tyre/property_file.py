@@ -46,7 +46,7 @@ class PropertyEntry:
             return value
         cure = "Write one finite number, and begin any comment with $."
         if re.fullmatch(r"[-+\d.e]*,[-+\d.,e]+", value):
-            cure = "Write a decimal point, and nothing between thousands."
+            cure = "Write a decimal point, and no thousands separator."
         raise self.refusal(f"is {self.text[:40]!r}, which is not a number. {cure}")
 
 

@@ -58,7 +58,9 @@ def split_keys(
     for key in rest:
         # Otherwise a default would run in place of the value that the file means to give.
         if key not in known and (guess := did_you_mean(key, absent, 0.85)):
-            raise InputError(f"{file.place(key)}: {key} is no key.{guess} Correct it or delete it.")
+            raise InputError(
+                f"{file.place(key)}: {key} is not a known key.{guess} Correct it or delete it."
+            )
     used, unknown = dataclasses.replace(file, values=rest).split(known)
     warn_of_effects(str(file.path), foreign.effects(theirs))
     if harmless := [key for key, value in theirs.items() if not foreign.effects({key: value})]:

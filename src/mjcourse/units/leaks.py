@@ -38,7 +38,7 @@ Region = dict[str, int]
 
 
 def check_no_solution_leaks(course: Course, files: Mapping[str, bytes]) -> None:
-    """Raise if a file holds part of the solution of any unit, be it released or not."""
+    """Raise if a file holds part of the solution of any unit, released or not."""
     regions = [(unit, region) for unit in course.units for region in _regions(unit)]
     answers = [answer for unit in course.units for answer in _answer_regions(unit)]
     shown = {unit: _shown_lines(unit) for unit in course.units}
@@ -70,7 +70,7 @@ def check_no_solution_leaks(course: Course, files: Mapping[str, bytes]) -> None:
 def _leak(name: str, source: Path, line: int) -> InputError:
     return InputError(
         f"{name} holds part of a solution: {source}, from line {line}. Nothing was released."
-        " Take those lines out, or move the file away."
+        " Remove those lines, or move the file out of the course."
     )
 
 

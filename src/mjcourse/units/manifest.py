@@ -16,7 +16,7 @@ from mjcourse.units.course import MANIFEST
 Files = dict[str, bytes]
 """Contents by path, with forward slashes, from the top of a workspace."""
 
-# No part may climb, name a drive or a stream, or reach into Git's or the environment's folder.
+# No part may be "..", name a drive or a stream, or be .git or .venv.
 _SAFE_PART = re.compile(r"(?!\.(git|venv)$)[^\\:\x00-\x1f]*[^\\:\x00-\x1f. ]", re.IGNORECASE)
 
 
@@ -40,7 +40,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
         manifest = parse_record(data, cls, place, cure := "Take a fresh copy from the release.")
         for name in manifest.files:
             if not all(map(_SAFE_PART.fullmatch, name.split("/"))):
-                raise InputError(f"{place}: {name!r} is no place for a file of the course. {cure}")
+                raise InputError(f"{place}: {name!r} is not a safe path for a course file. {cure}")
         return manifest
 
     @classmethod

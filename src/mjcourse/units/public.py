@@ -24,7 +24,7 @@ def public_files(unit: Unit) -> dict[str, bytes]:
         if not unit.is_private(path) and (public := _without_private_tests(unit, path))
     }
     if unit.tests and not tests:
-        raise InputError(f"Every test of {unit.folder} is private. Leave students one to check.")
+        raise InputError(f"Every test of {unit.folder} is private. Make at least one test public.")
     if unit.hints.name in files and private_names(unit):
         files[unit.hints.name] = _public_hints(unit, b"".join(tests.values()).decode())
     return files | tests
@@ -43,8 +43,8 @@ def _require_patterns_match(unit: Unit) -> None:
     for pattern in unit.private if unit.solution.is_file() else ():
         if not any(fnmatchcase(name.lower(), pattern.lower()) for name in names):
             raise InputError(
-                f"{unit.readme}: `private:` names {pattern}, and the unit has no such file."
-                f"{did_you_mean(pattern, names)} Correct it, or take it out."
+                f"{unit.readme}: `private:` names {pattern}, and the unit has no such"
+                f" file.{did_you_mean(pattern, names)} Correct it, or remove it."
             )
 
 
@@ -94,7 +94,7 @@ def _private_lines(path: Path) -> dict[str, range]:
             return {path.name: range(text.count("\n") + 1)}
         elif _MARK in code and not isinstance(node, ast.Expr):
             raise InputError(
-                f"{path}:{node.lineno}: put `@pytest.mark.private` straight above a test function"
+                f"{path}:{node.lineno}: put `@pytest.mark.private` directly above a test function"
                 " at the top level, so that it can be left out of releases."
             )
         start = end

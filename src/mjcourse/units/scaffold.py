@@ -24,7 +24,9 @@ def create_unit(course: Course, name: str, title: str = "", level: int | None = 
     folder = course.root / UNIT_FOLDERS[kind] / name
     taken = next((unit.folder for unit in course.units if unit.id == unit_id), folder)
     if taken.exists():
-        raise InputError(f"{unit_label(unit_id)} already exists, in {taken}. Take another number.")
+        raise InputError(
+            f"{unit_label(unit_id)} already exists, in {taken}. Choose another number."
+        )
 
     topic = name.split("_", 2 if kind == "lesson" else 1)[-1]
     title = " ".join(title.split()) or topic.replace("_", " ").capitalize()

@@ -63,7 +63,7 @@ def starter_body(solution: str, path: Path) -> str:
     body = re.sub(r"\n{4,}", "\n\n\n", "\n".join(kept)).rstrip() + "\n"
     if "raise NotImplementedError" not in body:
         raise InputError(
-            f"{path} leaves nothing to write, so its starter would be the solution."
+            f"{path} leaves nothing for students to write, so its starter would be the solution."
             f" Put the body of a function between `{BEGIN}` and `{END}`."
         )
     return body

@@ -97,7 +97,7 @@ def real_array(values: Any, name: str) -> np.ndarray:
     try:
         array = np.asarray(values)
     except ValueError:
-        raise InputError(f"The rows of {name} must all be of one length.") from None
+        raise InputError(f"The rows of {name} must all have the same length.") from None
     if array.dtype.kind not in "iuf":
         raise InputError(f"{name} must hold numbers, not {reprlib.repr(values)}.")
     if not np.isfinite(array).all():

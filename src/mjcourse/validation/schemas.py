@@ -179,7 +179,7 @@ def _describe(info: Any) -> str:
             return f"a {info.cls.__name__}"
         case types.FloatType() | types.IntType():
             return f"{_WANTED[type(info)]} {limits_text(info.gt, info.ge, info.le)}".strip()
-    return _WANTED.get(type(info), "lines of the form `key: value`, indented alike")
+    return _WANTED.get(type(info), "lines of the form `key: value`, with the same indentation")
 
 
 @functools.cache

@@ -183,7 +183,9 @@ def _require_separate(names: list[str], shapes: list[WheelGeometry]) -> None:
     for n, shape in enumerate(shapes):
         for earlier in range(n):
             if np.allclose(shape.centre, shapes[earlier].centre, rtol=0, atol=1e-3 * shape.radius):
-                raise InputError(f"{names[earlier]} and {names[n]} are one wheel. Name it once.")
+                raise InputError(
+                    f"{names[earlier]} and {names[n]} are the same wheel. Name it once."
+                )
 
 
 def _layout(

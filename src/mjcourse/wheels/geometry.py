@@ -38,7 +38,9 @@ def measure_wheel(model: Any, posed: Any, body: int, radius: float | None) -> Wh
     is_upright = abs(axle @ model.opt.gravity) > 0.9 * np.linalg.norm(model.opt.gravity)
     if inner and (is_upright or not len(geoms)):
         child = name_of(model, "body", int(inner[0]))
-        raise InputError(f"it steers or carries a wheel, but is not one. Is {child} the wheel?")
+        raise InputError(
+            f"it steers or carries a wheel, but is not a wheel itself. Is {child} the wheel?"
+        )
     if not len(geoms):
         if radius is None:
             raise InputError("it has no geom to measure. Add one, or give radius_m.")
@@ -63,16 +65,16 @@ def measure_wheel(model: Any, posed: Any, body: int, radius: float | None) -> Wh
     radius = radius or float(outline.max())
     if outline.min() > _LEAST_ROUNDNESS * outline.max() and not 0.6 < radius / outline.max() < 1.5:
         raise InputError(
-            f"radius_m is {radius:g}, but its geoms have a radius of {outline.max():.3g} m."
-            " Leave radius_m out, or draw the tyre."
+            f"radius_m is {radius:g}, but its geoms have a radius of {outline.max():.3g} m. Leave"
+            " radius_m out, or add a geom for the tyre."
         )
     reaches = extents[:, :-2].max(axis=1)
     tread = extents[reaches >= _LEAST_ROUNDNESS * outline.max()]
     left, right = tread[:, -2].max(), -tread[:, -1].max()
     if left - right > 4 * radius or np.ptp(tread[:, -2] - tread[:, -1]) / 2 > 1.5 * radius:
         raise InputError(
-            "it holds two wheels, or a roller. Put each wheel's geom in a child body of its own,"
-            " which needs no joint, and name those."
+            "it holds two wheels, or a roller. Put each wheel's geom in its own child body, and"
+            " name those bodies. They need no joint."
         )
     half_width = max((left - right) / 2, _LEAST_HALF_WIDTH * radius)
     outermost = _GEOM(int(model.geom_type[measured[np.argmax(reaches)]]))

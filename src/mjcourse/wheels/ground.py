@@ -50,8 +50,8 @@ def ground_frictions(
     for geom in named or ():
         if not suits[geom]:
             raise InputError(
-                f"The geom {name_of(model, 'geom', geom)} cannot be ground, which is a plane, box,"
-                " height field or mesh with no joint between it and the world."
+                f"The geom {name_of(model, 'geom', geom)} cannot be ground. Ground must be a"
+                " plane, box, height field or mesh with no joint between it and the world."
             )
     geoms = np.flatnonzero(suits) if named is None else np.unique(named)
     frictions = np.array([_frictions(model, own, geoms, named is not None) for own in wheel_geoms])

@@ -98,8 +98,8 @@ def fill_carcass(
     for name, value in stated.items():
         if np.isnan(value).any():
             raise InputError(
-                f"its tyre's file has an entry for {name} that is no number, or two that differ."
-                f" Correct it, or give {name}."
+                f"in its tyre's file, the entry for {name} is not a number, or is set twice with"
+                f" different values. Correct it, or give {name}."
             )
     default = min(
         load / (_STATIC_COMPRESSION * radius), MOST_STIFFNESS * masses[NORMAL] / step_s**2

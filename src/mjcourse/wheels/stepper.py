@@ -55,18 +55,18 @@ class Wheels:
 
     fx = _each("fx", "The longitudinal force in N.")
     fy = _each("fy", "The side force in N.")
-    fz = _each("fz", "The load in N, less any that the rim takes.")
+    fz = _each("fz", "The load in N, minus any load on the rim.")
     mz = _each("mz", "The aligning moment in N·m.")
     kappa = _each("kappa", "The slip ratio after relaxation: positive driving, and −1 locked.")
     alpha = _each("alpha", "The slip angle after relaxation, in rad: positive sliding to the left.")
     gamma = _each("gamma", "The camber to the ground, in rad: positive leaning to the right.")
     compression_m = _each("compression", "The vertical deflection.")
-    friction = _each("friction", "The ground's, which multiplies the tyre's own.")
+    friction = _each("friction", "The ground's friction, which multiplies the tyre's own.")
     radius_m = _each("radius", "The unloaded radius, on which the tyre rolls.")
     crown_radius_m = _each("crown_radius", "The radius of the tread's cross-section.")
     vertical_stiffness_n_per_m = _each("vertical_stiffness", "As given, read or chosen.")
     relaxation_m = _each("relaxation_length", "Rows of the longitudinal and the lateral length.")
-    rolling_resistance = _each("rolling_resistance", "The resisting force over the load.")
+    rolling_resistance = _each("rolling_resistance", "The resisting force divided by the load.")
 
     def __init__(
         self,

@@ -81,8 +81,8 @@ def _bicycle_of(rider: Path) -> Path:
             if path.is_file():
                 return path
     raise InputError(
-        f"{rider} holds a rider, and no bicycle. Put the bicycle's file beside it, named as"
-        " BicycleParameters does: BrowserBenchmark.txt for JasonBrowserBenchmark.txt."
+        f"{rider} describes a rider, but no bicycle. Put the bicycle's file beside it, with the"
+        " name that BicycleParameters uses: BrowserBenchmark.txt for JasonBrowserBenchmark.txt."
     )
 
 

@@ -72,7 +72,7 @@ class RideConditions(Validated):
             raise InputError(f"delay_s must be a multiple of {PERIOD_S} s, not {self.delay_s:g}.")
         ends_m = [bend.end_m for bend in self.bends] + [patch.end_m for patch in self.wet]
         if max(ends_m, default=0.0) > self.length_m + RUN_OUT_M:
-            raise InputError("A bend or a wet patch ends far beyond the finish. Raise length_m.")
+            raise InputError("A bend or a wet patch ends far beyond the finish. Increase length_m.")
 
     @property
     def delay_periods(self) -> int:

@@ -68,7 +68,7 @@ class RobotBike:
         Returns the readings, the reward, `terminated`, `truncated` (out of time) and `info`.
         """
         if self._ending or not self._rows:
-            raise InputError("No ride is under way. Call reset() first.")
+            raise InputError("No ride is in progress. Call reset() first.")
         conditions, time_s = self.conditions, PERIOD_S * len(self._actions)
         target_rad, force_n = _within_limits(action, time_s)
         self._actions.append((target_rad, force_n))

@@ -28,16 +28,16 @@ class RobotTrace:
     position_m = column("position_m", doc="Rows of the rear contact point's (x, y).")
     along_m = column("along_m", doc="The rear contact's distance along the route.")
     off_line_m = column("off_line_m", doc="Its offset from the middle of the lane.")
-    heading_error_rad = column("heading_error", doc="The frame's heading, less the route's.")
+    heading_error_rad = column("heading_error", doc="The frame's heading minus the route's.")
     speed_mps = column("speed_mps", doc="The rear contact's speed.")
     roll_rad = column("roll", doc="The lean.")
-    roll_rate_rad_s = column("roll_rate", doc="Its rate.")
+    roll_rate_rad_s = column("roll_rate", doc="The lean rate.")
     steer_rad = column("steer", doc="The handlebar's angle.")
-    steer_rate_rad_s = column("steer_rate", doc="Its rate.")
+    steer_rate_rad_s = column("steer_rate", doc="The steering rate.")
     yaw_rate_rad_s = column("yaw_rate", doc="About the vertical.")
     servo_n_m = column("steer_n_m", doc="The torque of the servo's motor, before friction.")
-    rear_slip_angle_rad = column("slip_angle", REAR, doc="Sliding to the right.")
-    front_slip_angle_rad = column("slip_angle", FRONT, doc="Sliding to the right.")
+    rear_slip_angle_rad = column("slip_angle", REAR, doc="Positive sliding to the right.")
+    front_slip_angle_rad = column("slip_angle", FRONT, doc="Positive sliding to the right.")
 
     def __repr__(self) -> str:
         return f"<RobotTrace: {self.t_s[-1]:g} s, {self.along_m[-1]:.1f} m, {self.ending}>"

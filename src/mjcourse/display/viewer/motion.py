@@ -123,7 +123,7 @@ class Motion:
         if self.ending:
             return None
         if data.time < self._latest_s:
-            return self._end("the time went back. MuJoCo resets a simulation that diverges")
+            return self._end("the time went backwards. MuJoCo resets a simulation that diverges")
         if not (np.abs(data.qpos) < _LARGEST_POSITION).all():
             return self._end("a position became NaN, or too large to draw")
         self._latest_s = data.time

@@ -45,7 +45,7 @@ def _cause(error: BaseException, frame: FrameType | None) -> str:
         return "RecursionError: a function keeps calling itself. Use a loop, or add a base case."
     cause = f"{type(error).__name__}: {str(error)[:_LONGEST_MESSAGE]}".rstrip(": ")
     if "multiply sequence by non-int" in cause:
-        return f"{cause}. A list or a tuple is not a vector: np.array makes it one."
+        return f"{cause}. A list or a tuple is not a vector: convert it with np.array()."
     if isinstance(error, NameError) and error.name and frame:
         suggestion = did_you_mean(error.name, [*frame.f_locals, *frame.f_globals])
         return f"{cause}.{suggestion}"

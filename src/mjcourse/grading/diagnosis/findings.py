@@ -1,4 +1,4 @@
-"""Define what the search finds, and word it in three stages. None of them gives the cure."""
+"""Define what the search finds, and word it in three stages. None of them gives the fix."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -48,13 +48,15 @@ class Findings:
     def paragraphs(self, stage: int) -> list[str]:
         """All that is told up to this stage."""
         if not self.suspects:
-            return [*self.arguments, "The search found no place to point to."]
+            return [*self.arguments, "The search could not find where the mistake is."]
         first, told = self.suspects[0], list(self.arguments)
         if self.fixes_all:
             told.append(f"Look in {first.label}. One small change there makes every test pass.")
         elif self.fixed:
             tests = "; ".join(f'"{title}"' for title in self.fixed[:2])
-            told.append(f"Look in {first.label}. One small change there passes {tests}.")
+            told.append(
+                f"Look in {first.label}. After one small change there, your code passes {tests}."
+            )
         else:
             # With no line, the only evidence is which functions the failing tests ran.
             places = [one.label for one in self.suspects[: 1 if first.line else None]]
@@ -67,12 +69,15 @@ class Findings:
             )
             others = [one.place.partition("\n")[0] for one in self.suspects[1:] if one.kind]
             if self.fixed and others:
-                told.append(f"A change at {' or '.join(others)} does the same, so it may be there.")
+                told.append(
+                    f"A change at {' or '.join(others)} works too, so the mistake may be there"
+                    " instead."
+                )
         if stage >= 3 and first.kind:
             told.append(
-                f"That change concerns {first.kind}. It need not be the only cure, or the best."
+                f"That change is about {first.kind}. There may be other fixes, or better ones."
                 if self.fixed
-                else f"A guess: it concerns {first.kind}."
+                else f"A guess: the mistake is about {first.kind}."
             )
         if stage > self.last_stage:
             told.append("The search found nothing more.")

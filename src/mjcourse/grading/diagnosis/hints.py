@@ -168,7 +168,7 @@ def read_hints(unit: Unit) -> KnownMistakes:
     """The unit's `hints.json`; nothing if it has no such file."""
     if not unit.hints.is_file():
         return KnownMistakes()
-    cure = "Restore it, or derive it with `mjc sync`."
+    cure = "Restore it, or generate it with `mjc sync`."
     return parse_record(read_bytes(unit.hints), KnownMistakes, unit.hints, cure)
 
 

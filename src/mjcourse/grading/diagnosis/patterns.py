@@ -44,7 +44,7 @@ def read_numbers(comparison: ComparedArrays, arguments: Mapping[str, float]) -> 
     if 1 < got.size <= _MOST_SHOWN:
         lines += _table(got, wanted, wrong, names)
     elif got.ndim == 2 and names and (right := ~wrong.any(axis=0)).any():
-        lines.append(f"Right throughout: {', '.join(np.array(names)[right])}.")
+        lines.append(f"Right in every row: {', '.join(np.array(names)[right])}.")
     elif got.ndim == 1 and got.size > 1 and not wrong.all():
         lines.append(_which_are_wrong(wrong, wanted))
     return Pattern(found.slip if found else "wrong numbers", "\n".join(lines))
@@ -69,7 +69,7 @@ def _rearranged(comparison: ComparedArrays) -> Pattern | None:
             ):
                 return Pattern("a shift", f"Your numbers are the expected ones, one {part} {word}.")
     if got.ndim == 2 and got.shape == got.T.shape and _same(got.T, wanted, allowed):
-        return Pattern("an order", "Your rows are the expected columns.")
+        return Pattern("an order", "Your rows are the expected columns: it is transposed.")
     if not got.ndim or not 1 < got.shape[-1] <= _MOST_SHOWN:
         return None
     labels = list(comparison.names) or [

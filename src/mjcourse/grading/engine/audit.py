@@ -106,14 +106,14 @@ def _list_problems(unit: Unit) -> Iterator[str]:
 def _recognition_problem(name: str, failures: list[Outcome]) -> str:
     given = {outcome.hint.mistake for outcome in failures if outcome.hint}
     if not failures:
-        return "it passes every test; sharpen one"
+        return "it passes every test; make a test stricter"
     if not given:
         return (
             "it gets no hint; run `mjc sync`, or add a probe that shows it."
             f" Its first failure: {failures[0].message}"
         )
     if given != {name}:
-        return f"it is taken for {min(given - {name})!r}; add a probe that tells them apart"
+        return f"it gets the hint for {min(given - {name})!r}; add a probe that distinguishes them"
     if any(outcome.hint and outcome.hint.is_guess for outcome in failures):
         return "its hint is only a guess; run `mjc sync`, or make the probes repeatable"
     return ""

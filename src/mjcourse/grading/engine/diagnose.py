@@ -1,4 +1,4 @@
-"""Check a student's file and search it for the slip, side by side, and keep what is found."""
+"""Check a student's file and search it for the mistake, in parallel, and keep what is found."""
 
 import contextlib
 from dataclasses import dataclass, replace

@@ -8,11 +8,11 @@ from dataclasses import replace
 from mjcourse.grading.engine.results import Outcome, Run
 
 _ONLY_PRIVATELY = (
-    "This test passes with the public seed, and fails under other conditions within the ranges"
-    " that the page states. Checking with `--seeds 20` tests such conditions."
+    "This test passes with the public seed, but fails with other random values from the ranges on"
+    " the unit's page. To test more values, check with `--seeds 20`."
 )
 _SLOW_AGAIN = "Your code ran out of time in this test too."
-_PRIVATE_TEST = "This test is not among those that were handed out, so its details are not shown."
+_PRIVATE_TEST = "This test is private, so its details are not shown."
 
 
 def tests_to_repeat(run: Run) -> frozenset[str]:

@@ -28,7 +28,7 @@ class Hint:
     """Whether the code does something that this mistake alone does not explain."""
 
     def __str__(self) -> str:
-        doubt = "This is a guess, since it does not explain all your numbers. " * self.is_guess
+        doubt = "This is a guess, because it does not explain all your numbers. " * self.is_guess
         return f"{doubt}{self.text} (See {unit_label(self.see)}.)"
 
 
@@ -107,7 +107,7 @@ class Run:
         return [outcome for outcome in self.outcomes if outcome.extension == extension]
 
     def score(self, extension: bool = False) -> tuple[float, float]:
-        """Points earned, and points on offer."""
+        """Points earned, and points available."""
         tests = self.tests(extension)
         return sum(test.points for test in tests if test.passed), sum(test.points for test in tests)
 

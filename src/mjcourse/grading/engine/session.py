@@ -281,11 +281,11 @@ def _message(error: BaseException, call: Call | None) -> str:
         return f"{error}\nIt came from {returned_at}" if returned_at else str(error)
     if isinstance(error, AssertionError):
         # Keep the author's message, and drop pytest's assertion introspection.
-        return str(error).partition("\nassert ")[0] or "The test's condition does not hold."
+        return str(error).partition("\nassert ")[0] or "The test's condition is false."
     cause = f"{type(error).__name__}: {str(error)[:300]}"
     if returned_at and not _fault_kind(error, call):
         return f"The test could not use your result ({cause}).\nIt came from {returned_at}"
-    return f"The test itself failed, and says nothing about your code ({cause})."
+    return f"The test itself failed ({cause}). This says nothing about your code."
 
 
 def _pytest_report(outcome: Outcome, run: Run) -> str:

@@ -36,6 +36,7 @@ def require_solution(unit: Unit) -> None:
     """Raise InputError if an author's command is run in a student's workspace."""
     if not unit.solution.is_file():
         raise InputError(
-            f"{unit.folder} has no solution.py. This command is for authors: run it in a checkout."
-            " For a fresh starter, copy one from a new workspace: `mjc init DIR` makes one."
+            f"{unit.folder} has no solution.py. This command is for authors: run it in a clone of"
+            " the repository. For a fresh starter, copy one from a new workspace: `mjc init DIR`"
+            " makes one."
         )

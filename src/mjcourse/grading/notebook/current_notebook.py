@@ -27,8 +27,9 @@ class CurrentNotebook:
         """The notebook's JSON."""
         if not self.path.is_file():
             raise InputError(
-                f"The tests read this notebook from {self.path}, which is not there. Save it in"
-                " the folder that it came in. If you have renamed it, restart the kernel."
+                f"The tests read this notebook from {self.path}, but that file does not exist."
+                " Save the notebook in its original folder. If you have renamed it, restart the"
+                " kernel."
             )
         saved_at, text = modified_ns(self.path), read_source(self.path)
         Source(self.path, text).cells()  # Raises if the file is not a notebook.

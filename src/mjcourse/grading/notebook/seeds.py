@@ -1,6 +1,6 @@
 """The private seeds and private tests of an nbgrader course.
 
-They lie at its top and in no notebook, so no copy of a notebook can give one away.
+They are in the course's top folder and in no notebook, so a copy of a notebook cannot leak them.
 """
 
 from collections.abc import Mapping
@@ -58,7 +58,7 @@ def private_unit(unit: Unit, notebook_folder: Path) -> Unit | None:
 
 
 def course_folder(unit_id: str, notebook_folder: Path) -> Path:
-    """It lies above the notebook's folder: what is inside that, a student may send."""
+    """Search only above the notebook's folder, because a student can submit files inside it."""
     for folder in notebook_folder.parents:
         if (path := folder / SEEDS_FILE).is_file() and unit_id in read_seeds(path):
             return folder

@@ -62,7 +62,7 @@ class RpcClient(AbstractContextManager["RpcClient"]):
         """Call a function of the module or, given a handle, a method of an object from it."""
         allowed_s = TEST_CLOCK_FACTOR * self._time_limit_s
         if self._sandbox and self.log.waited_s > allowed_s:
-            raise Fault(f"This test's calls took your code over {allowed_s:g} s in all.", "timeout")
+            raise Fault(f"In this test, your code took over {allowed_s:g} s in total.", "timeout")
         self._load()
         function = name if handle is None else self._makers.get(handle, "")
         call = self.log.begin(function, name, args, kwargs)
@@ -81,7 +81,7 @@ class RpcClient(AbstractContextManager["RpcClient"]):
             if handle is None:
                 self._makers |= dict.fromkeys(_handles(reply["value"]), name)
         except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
-            raise Fault(f"What {name}() returned cannot be read as plain data.") from None
+            raise Fault(f"The result of {name}() cannot be read as plain data.") from None
         if self._sandbox:
             refuse_outside_files(reply["value"], f"{name}()")
         return value

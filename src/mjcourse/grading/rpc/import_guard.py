@@ -25,7 +25,7 @@ class OffLimitsError(NotAllowedError, ImportError):
 
     def __init__(self, name: str) -> None:
         super().__init__(
-            f"{name} is off limits here: the point of this unit is to build the answer yourself."
+            f"{name} is off limits here: in this unit, you must compute the answer yourself."
             '\nTo compare with it, import it under `if __name__ == "__main__":`, which tests skip.'
         )
 
@@ -79,7 +79,7 @@ class ImportGuard:
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in _STARTS_A_PROCESS and not _is_importing():
             raise SubprocessBlockedError(
-                "Tests allow your code one process. Do the work here, without another."
+                "Tests allow your code only one process. Do not start another."
             )
         if event != "open" or not str(arguments[0]).endswith(self._solution.name):
             return
@@ -127,9 +127,9 @@ def _within(name: str, prefixes: Sequence[str]) -> bool:
 
 def _no_input(prompt: object = "") -> NoReturn:
     raise NotAllowedError(
-        "input() waits for a keyboard, and tests have none. Use the function's arguments."
+        "input() does not work in tests, which have no keyboard. Use the function's arguments."
     )
 
 
 def _no_breakpoint(*args: object, **kwargs: object) -> NoReturn:
-    raise NotAllowedError("breakpoint() needs a terminal. Take it out, or run pytest with --pdb.")
+    raise NotAllowedError("breakpoint() needs a terminal. Remove it, or run pytest with --pdb.")

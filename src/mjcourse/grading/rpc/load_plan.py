@@ -42,12 +42,13 @@ class LoadReport:
         notes, undone = list(self.skipped), self.plan.undone_definitions
         if self.plan.first_values or (self.rebound and has_failures):
             notes.append(
-                f"These change after your functions are defined: {', '.join(self.rebound)}."
-                f" The tests used the {'earlier' if self.plan.first_values else 'last'} values."
+                "These variables change after your functions are defined:"
+                f" {', '.join(self.rebound)}. The tests used the"
+                f" {'earlier' if self.plan.first_values else 'last'} values."
             )
         if undone or (self.redefined and has_failures):
             notes.append(
-                f"These replace a function above: {', '.join(self.redefined[-undone:])}."
-                f" The tests used the {'earlier' if undone else 'last'} definitions."
+                f"These functions are defined again: {', '.join(self.redefined[-undone:])}. The"
+                f" tests used the {'earlier' if undone else 'last'} definitions."
             )
         return notes

@@ -85,7 +85,7 @@ class StatementLoader:
         for cell, number, statement in skipped:  # A notebook's cells may have run in any order.
             if (name := self._awaited(statement)) in namespace:
                 place = self._listing.place(cell.filename, statement.line)
-                self._notes.append(f"{place} was run again at the end, once {name[:50]} was set.")
+                self._notes.append(f"{place} was run again at the end, after {name[:50]} was set.")
                 self._run_or_skip(cell, number, statement, namespace, flags)
         changes.undo(self._plan)
         self.rebound += changes.variables

@@ -160,7 +160,8 @@ class RpcServer:
             code = function.__code__
             raise NotAllowedError(
                 f"{self._listing.quote(code.co_filename, code.co_firstlineno)}\nThe test's call"
-                f" does not fit {name}(): {error}. Keep the starter's parameters and defaults."
+                f" does not match the parameters of {name}(): {error}. Keep the starter's"
+                " parameters and defaults."
             ) from None
 
     def _call_test(self, handle: int, name: str, args: Any, kwargs: Any) -> Any:
@@ -192,7 +193,7 @@ class RpcServer:
     def _captured_output(self) -> Message:
         notes = list(self._notes)
         if place := self._output.flooded_at:
-            notes.append(f"{place}: this prints a great deal, which slows the tests down.")
+            notes.append(f"{place}: this line prints a lot, which makes the tests slow.")
         return {"printed": [self._output.kept, self._output.lines], "notes": notes}
 
 

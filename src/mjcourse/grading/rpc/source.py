@@ -51,7 +51,7 @@ class Source:
         if sum(len(code) * _possible_magics(code) for _, code in cells) > _MOST_REREAD_CHARACTERS:
             raise InputError(
                 f"{name} has too many lines that start with % or !, in cells that are too long."
-                " Take them out, or give them short cells of their own."
+                " Remove those lines, or move them to short cells."
             )
         return [
             Cell(

@@ -30,7 +30,7 @@ _START_LIMIT_S = 60.0
 _LINES_HELD = 4
 _MOST_NOTES = 10
 _LONGEST_TEXT = 20_000
-_TOO_LONG = json.dumps({"spent": "Your code returned far more data than was asked for."}).encode()
+_TOO_LONG = json.dumps({"spent": "Your code returned far more data than the test needs."}).encode()
 
 
 class WorkerStartError(RuntimeError):

@@ -82,7 +82,7 @@ class Editor {
       else localStorage.setItem(this.storageKey, this.box.text);
       this.#notSaved = "";
     } catch {
-      this.#notSaved = " This browser does not keep your text, so download it before you leave.";
+      this.#notSaved = " This browser cannot save your text, so download it before you leave.";
     }
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#compile(), TYPING_PAUSE_MS);
@@ -127,7 +127,7 @@ class Editor {
     for (const part of old ? [old, ...old.tendons] : []) part.dispose();
     const { nbody, nq, nv, mass } = facts;
     const sizes = `nbody = ${nbody}, nq = ${nq}, nv = ${nv}`;
-    this.#report("compiled", `Compiled: ${sizes}. The bodies that move have ${+mass.toPrecision(4)} kg.`);
+    this.#report("compiled", `Compiled: ${sizes}. Moving mass: ${+mass.toPrecision(4)} kg.`);
   }
 
   #readersAngles() {

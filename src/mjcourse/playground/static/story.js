@@ -75,9 +75,9 @@ export class Story {
     if (hasFallen && !isStable(state.speed))
       return `${fell} at ${state.speed.toFixed(1)} m/s: it balances itself only ${range}.`;
     if (hasFallen)
-      return `${fell}: it leaned too far to recover, so let go sooner, or turn the handlebar ${side(state.lean)}, into the fall.`;
+      return `${fell}: it leaned too far to recover. Release sooner, or turn the handlebar ${side(state.lean)}, the way that it leans.`;
     if (this.push) return this.push.sentence;
     if (isStable(speed)) return "Nobody is steering, and the bike balances itself. Now hold one of the buttons.";
-    return `The bike balances itself only ${range}, so now you must: turn the handlebar into each fall.`;
+    return `The bike balances itself only ${range}. Now you must balance it: turn the handlebar the way that it leans.`;
   }
 }

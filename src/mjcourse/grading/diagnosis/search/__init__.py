@@ -1,1 +1,1 @@
-"""Find the line of a slip, by trying small edits of the student's own code against the tests."""
+"""Find the line of a mistake, by trying small edits of the student's own code against the tests."""

@@ -1,6 +1,6 @@
-"""List the small edits of one expression. Each undoes a slip that people make.
+"""List the small edits of one expression. Each undoes a common mistake.
 
-A cost is in bits: an edit that costs one more is thought half as likely to be the cure.
+A cost is in bits: an edit that costs one more is thought half as likely to be the fix.
 """
 
 import ast

@@ -1,4 +1,4 @@
-"""The kinds of slip, in words that follow "concerns" and do not give the cure."""
+"""The kinds of mistake, in words that follow "is about" and do not give the fix."""
 
 SIGN = "a sign"
 OPERATOR = "an operator"
@@ -14,6 +14,6 @@ MISSING_TERM = "a missing term"
 MISSING_CALL = "a missing function or conversion"
 EXTRA = "something that should not be there"
 ARGUMENT = "a missing argument"
-PLACE = "the place of a statement: its order, or its indent"
+PLACE = "the place of a statement: its order, or its indentation"
 UPDATE = "how a variable is updated"
 RETURN = "a missing return"

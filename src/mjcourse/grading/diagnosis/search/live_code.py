@@ -46,7 +46,7 @@ class Piece:
 
 @dataclass(frozen=True, eq=False)
 class Place:
-    """A statement that may hold the slip."""
+    """A statement that may hold the mistake."""
 
     piece: Piece
     block: list[ast.stmt]

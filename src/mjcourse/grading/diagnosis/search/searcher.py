@@ -63,7 +63,7 @@ class _Result:
     candidate: _RankedEdit
     fixed: list[Experiment]
     agreeing: int
-    """The probes that it brings to the reference's reading, less those that it takes away."""
+    """The probes that it brings to the reference's reading, minus those that it takes away."""
     is_whole: bool
     """Whether every test that was tried now passes."""
     is_verified: bool = False
@@ -83,7 +83,7 @@ def search(
     settings: Settings,
     on_step: Callable[[], object] = lambda: None,
 ) -> Iterator[Findings]:
-    """Ever better findings, of which the last counts. `on_step` is called between trials."""
+    """Yield findings as they improve. Use the last. `on_step` is called between trials."""
     source = settings.source(unit)
     with (
         TimedClient(unit, source, "in_process", load_plan=settings.load_plan) as client,
@@ -140,7 +140,7 @@ class _Search:
         has_line = guess.suspects and guess.suspects[0].line
         if not (self._results or has_line) and (nearest := self._nearest()):
             suspect = self._suspect(self._code.places[nearest.index], nearest.edit.line)
-            evidence = f"{_NO_CURE} One brings your numbers closer."
+            evidence = f"{_NO_CURE} But one change brings your numbers closer to the expected ones."
             yield replace(guess, suspects=[suspect], evidence=evidence)
 
     def _nearest(self) -> _RankedEdit | None:
@@ -372,7 +372,7 @@ class _Search:
             suspects=list(suspects.values())[:_MOST_SUSPECTS],
             fixed=[one.title for one in best.fixed],
             fixes_all=best.is_whole and best.is_verified,
-            evidence=f"{_NO_CURE} One takes your code further.",
+            evidence=f"{_NO_CURE} But one change brings your code closer to passing.",
         )
 
     def _suspect(self, place: Place, line: int | None = None, kind: str = "") -> Suspect:

@@ -48,11 +48,14 @@ def argument_findings(client: TimedClient, check: Experiment, until: float) -> I
             silencing.append(name)
     if ignored:
         yield (
-            "In this test, each of these changes the expected result, but has no effect on yours:"
-            f" {', '.join(ignored[:_MOST_NAMED])}."
+            "In this test, each of these arguments changes the expected result, but has no effect"
+            f" on yours: {', '.join(ignored[:_MOST_NAMED])}."
         )
     if 0 < len(silencing) <= _MOST_NAMED:
-        yield f"Your result agrees when {' or '.join(silencing)} is 0. What depends on that?"
+        yield (
+            f"Your result agrees when {' or '.join(silencing)} is 0. Which part of your code"
+            " depends on that value?"
+        )
 
 
 def _comparison(trial: Trial) -> ComparedArrays | None:
@@ -81,7 +84,7 @@ def _attempt_with(client: TimedClient, check: Experiment, old: float, new: float
 
 
 def _substituted(old: float, new: float, value: Any) -> Any:
-    """A drawn number is unique, so it can be found wherever the test has put it."""
+    """A random number is unique, so it can be found wherever the test has put it."""
     if isinstance(value, dict):
         return {key: _substituted(old, new, part) for key, part in value.items()}
     if type(value) in (list, tuple):

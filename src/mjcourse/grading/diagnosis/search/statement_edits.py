@@ -67,7 +67,7 @@ def _exchanges(pairs: Iterable[tuple[list[Site], list[Site]]], cost: float) -> I
 
 
 def _in_every_call(found: list[Site], words: Vocabulary) -> Iterator[Edit]:
-    """One who mistakes a function's arguments does so in each call. This is the first of them."""
+    """Wrong arguments are often repeated. At a function's first call, edit all its calls."""
     for call in (site.slot.value for site in found):
         if not isinstance(call, ast.Call):
             continue
@@ -105,7 +105,7 @@ def _opposite_signs(found: list[Site]) -> Iterator[Edit]:
 
 
 def _missing_updates(block: list[ast.stmt], index: int, words: Vocabulary) -> Iterator[Edit]:
-    """A running value, such as the best so far or the last step's, that is never brought up."""
+    """A running value, such as the best so far or the last step's, that is never updated."""
     statement = block[index]
     if isinstance(statement, ast.Assign | ast.AugAssign):
         for kept, (new, cost) in product(words.stale, words.variables(statement.lineno).items()):

@@ -13,7 +13,7 @@ TICK, TIMED, SEEN = "__tick__", "__timed__", "__seen__"
 NUMPY = "__numpy__"
 
 Option = tuple[float, str, ast.expr]
-"""A cost, the kind of slip, and what replaces the expression."""
+"""A cost, the kind of mistake, and what replaces the expression."""
 
 _NOT_CODE = {"annotation", "returns", "decorator_list", "type_comment", "type_params", "args"}
 
@@ -47,9 +47,9 @@ class Site(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Edit:
     cost: float
-    """How unlikely the slip that it undoes is, in bits."""
+    """How unlikely the mistake that it undoes is, in bits."""
     kind: str
-    """What is wrong, in words that do not give the cure."""
+    """What is wrong, in words that do not give the fix."""
     line: int
     changes: tuple[tuple[Slot, Any], ...]
 
@@ -138,7 +138,7 @@ def watch_the_clock(node: ast.AST) -> None:
 
 
 def is_code(statement: ast.stmt) -> bool:
-    """Not a docstring, a declaration or an import, none of which can hold a slip of arithmetic."""
+    """Not a docstring, a declaration or an import, none of which can hold an arithmetic mistake."""
     is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
     skipped = ast.Global | ast.Nonlocal | ast.Import | ast.ImportFrom | ast.Pass | ast.Assert
     return not (is_text or isinstance(statement, skipped))

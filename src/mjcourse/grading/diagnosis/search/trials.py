@@ -50,7 +50,7 @@ class TimedClient(RpcClient):
 
 
 class _Misread(Exception):
-    """A probe's reading is so far from the reference's."""
+    """A probe's reading differs from the reference's. The argument is the size of the gap."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Experiment:
 
 
 def list_checks(unit: Unit, settings: Settings, client: RpcClient) -> list[Experiment]:
-    """The tests that take only `impl` and `rng`, and then the probes that bind right code."""
+    """The tests that take only `impl` and `rng`, and then the probes that right code must match."""
     found, known, checks = ProbeResults(unit, client), read_hints(unit), []
 
     def run_probe(name: str, impl: Any) -> None:
