@@ -257,7 +257,7 @@ def test_rides_on_threads_are_the_rides_alone():
         (lambda: ride(surface="mesh"), "boxes, heightfield"),
         (lambda: Road((Hump(0, 2, 0.1),)), "under the bike"),
         (lambda: Bike(rear_spring_n_per_m=0), "must be above 0"),
-        (lambda: Swingarm(shock_top_m=(0.3, -0.3)), "must shorten"),
+        (lambda: Swingarm(shock_top_m=(0.3, -0.3)), "must keep shortening"),
         (lambda: ride(period_s=0.003), "multiple of the time step"),
         (lambda: ride(rider=lambda s: 0.0), "needs a route"),
         (lambda: ride(bike="long_john"), "load_bike"),
