@@ -120,7 +120,7 @@ def test_without_a_zone_the_computers_own_holds():
         ("11 12 13", "year may come first"),
         ("2027-W09-4", "not understood"),
         ("2027-03-04 5:00 p", "not understood"),
-        ("2027-03-04 midnight", "begin or end the day"),
+        ("2027-03-04 midnight", "start or the end of the day"),
         ("2027-03-04 17:00-18:00", "no time zone"),
         ("2027-02-30", "no such day"),
         ("2027-02-03 25:00", "no such day or time"),

@@ -133,7 +133,7 @@ def test_a_broken_test_marks_nobody(fall, hand_in, grade, mjc):
     before, tests = Path("out/grades.csv").read_bytes(), fall.tests[0]
     tests.write_text(tests.read_text("utf-8").replace("atol=1e-9", "atol=-1"), "utf-8")
     result = mjc("grade", "in", *FALL)
-    assert result.returncode == 2 and "The reference itself fails" in result.stdout
+    assert result.returncode == 2 and "The reference solution fails" in result.stdout
     assert Path("out/grades.csv").read_bytes() == before
 
 
@@ -226,7 +226,7 @@ def test_a_students_mjcf_reads_no_file_of_ours(
 
 def test_a_students_clone_never_supplies_the_tests(course, mjc):
     result = mjc("grade", "..", "--unit", "0.1", "--out", "../../marks")
-    assert result.returncode == 2 and "among the submissions" in result.stdout
+    assert result.returncode == 2 and "inside the submissions' folder" in result.stdout
 
 
 @pytest.mark.integration

@@ -85,7 +85,7 @@ def test_an_extension_for_a_stranger_is_refused_only_beside_a_roster(mark):
 
 def test_another_classs_roster_is_refused_and_not_kept(mark):
     before = mark(dict.fromkeys(["ann", "bo", "cy"], 5))
-    with pytest.raises(InputError, match="lists nobody"):
+    with pytest.raises(InputError, match="lists none of the senders"):
         mark(roster="student\ndi\ned\n")
     assert mark() == before
 

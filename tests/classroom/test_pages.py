@@ -88,7 +88,7 @@ def test_nothing_is_said_twice(unit):
 
 
 def test_the_page_says_which_seed_its_numbers_come_from(unit):
-    assert "from the public seed" in Page(feedback_html(unit, MARK, [FAIL])).text
+    assert "use the public seed" in Page(feedback_html(unit, MARK, [FAIL])).text
     assert "public seed" not in Page(feedback_html(unit, MARK, [FAIL], "private")).text
 
 
@@ -231,7 +231,7 @@ def test_the_class_page_counts_what_it_was_given(unit):
         "Missing: 1 student.",
         "x.py No name.",
         "A hard test 33% An easy test 100%",
-        "A wrong sign · revisit Lesson 0.2 Which way is up? 2",
+        "A wrong sign · see Lesson 0.2 Which way is up? 2",
     ]
     assert re.search(".*".join(map(re.escape, in_order)), page.text)
     bars = re.findall(r"From (\d+) points?: ([1-9]) student", html)

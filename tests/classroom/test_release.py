@@ -76,7 +76,7 @@ def test_a_stray_solution_stops_the_release(course, pendulum, tmp_path, name, sa
 
 def test_a_students_workspace_cannot_be_released(course, fall, tmp_path):
     fall.solution.replace(fall.starter)
-    with pytest.raises(InputError, match="holds someone's work"):
+    with pytest.raises(InputError, match="has been edited"):
         write_release(course, [fall], tmp_path / "out")
 
 
@@ -102,7 +102,7 @@ def test_what_the_instructor_did_in_a_release_is_neither_lost_nor_leaked(course,
     with pytest.raises(InputError, match=r"try\.py holds part of a solution"):
         write_release(course, course.units, out)
     (out / "try.py").replace(out / FALL / "starter.py")
-    with pytest.raises(InputError, match="was edited there"):
+    with pytest.raises(InputError, match="was edited, and the edit would be lost"):
         write_release(course, course.units, out)
     assert (out / FALL / "starter.py").read_bytes() == fall.solution.read_bytes()
 
@@ -111,7 +111,7 @@ def test_what_the_instructor_did_in_a_release_is_neither_lost_nor_leaked(course,
 def test_anything_else_in_the_way_is_left_alone(course, tmp_path, file, target):
     (tmp_path / file).parent.mkdir(exist_ok=True)
     (tmp_path / file).write_text("mine")
-    with pytest.raises(InputError, match="Name a"):
+    with pytest.raises(InputError, match="Choose a"):
         write_release(course, course.units, tmp_path / target)
     assert (tmp_path / file).read_text() == "mine"
 

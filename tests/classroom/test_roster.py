@@ -162,8 +162,8 @@ def test_a_draft_an_extension_and_a_group_are_found_in_any_language():
     [
         ("student,name\n", "no students"),
         ("Ann\nBo\nann\n", "a.csv:3: ann is on line 1 too"),
-        ("1,Ann\n2,Bo\n", "a.csv:1: head a column"),
-        ("student,section\n,A\n", "a.csv:2: this row names nobody"),
+        ("1,Ann\n2,Bo\n", "a.csv:1: name a column"),
+        ("student,section\n,A\n", "a.csv:2: this row has no name or id"),
         ("student,name\n1.2E+11,Ann\n", "rounded an id"),
     ],
 )

@@ -35,7 +35,7 @@ def test_a_hand_in_holds_the_work_its_helpers_and_the_release(unit, mjc):
     (unit.folder / "scratch.py").write_text("")
     result = mjc("submit", "0.1", "0.2")
     assert result.returncode == 0 and " 0 failed" in result.stdout
-    assert result.stdout.count("Warning") == 1 and "is untouched" in result.stdout
+    assert result.stdout.count("Warning") == 1 and "is unchanged" in result.stdout
 
     files = members(unit.root / "hand-ins" / "0.1+0.2.zip")
     receipt = json.loads(files.pop("mjc-submission.json"))
@@ -61,7 +61,7 @@ def test_work_that_needs_a_file_left_behind_is_warned_of(unit):
     (unit.folder / "code.txt").write_text(RIGHT)
     unit.starter.write_text("exec(open(__file__[:-10] + 'code.txt').read())\n")
     work = checked_work(unit)
-    assert not work.run.failures and "fail on the files of the hand-in alone" in work.warnings[0]
+    assert not work.run.failures and "fail with only the files in the zip" in work.warnings[0]
 
 
 def test_a_notebook_goes_in_as_the_starter(unit, tmp_path):

@@ -169,7 +169,7 @@ def test_what_is_no_release_is_named(course, work, later, tmp_path, monkeypatch)
         (work, tmp_path, "several releases"),
         (work, work, "the workspace itself"),
         (work, whole, "too large"),
-        (course.root, later, "holds the solutions"),
+        (course.root, later, "contains the solutions"),
     ]:
         with pytest.raises(InputError, match=message):
             update_workspace(root, source)
@@ -231,6 +231,6 @@ def test_work_joins_the_folder_that_an_earlier_version_added(
 def test_work_is_never_sent_into_another_unit(course, fall, work, tmp_path):
     course, before = renumber(course, fall), snapshot(work)
     write_release(course, [course.unit("0.1")], tmp_path / "second")
-    with pytest.raises(InputError, match="another unit with the number"):
+    with pytest.raises(InputError, match="a different unit with the same number"):
         update_workspace(work, tmp_path / "second")
     assert snapshot(work) == before

@@ -213,7 +213,7 @@ def test_a_zip_gets_no_time_from_after_it_was_saved(mark):
     os.utime(archive, (0, datetime(2021, 12, 2, tzinfo=UTC).timestamp()))
     marks = mark(archive, roster=moodle.worksheet(), policy=DUE)
     assert list(marks.values()) == [(None, "review"), (6, "graded")]
-    assert "in no download" in mark.marks["Ann Lee"].reason
+    assert "not in any download" in mark.marks["Ann Lee"].reason
 
 
 def test_a_zip_from_before_an_extension_ended_gives_no_zero(mark):

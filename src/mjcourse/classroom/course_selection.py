@@ -17,7 +17,7 @@ def choose_course(
     """The course, and the path to store for the term. Raises if two copies' tests differ."""
     if given:
         if not (course := Course(given.expanduser().resolve())).units:
-            raise InputError(f"{given} has no lessons/ or projects/. Name the top of a course.")
+            raise InputError(f"{given} has no lessons/ or projects/. Give a course's top folder.")
         return course, str(course.root)
     nearby = nearby_course()
     if remembered is None and nearby:
@@ -25,15 +25,15 @@ def choose_course(
     course = Course(Path(remembered)) if remembered else bundled_course()
     if not course.units:
         raise InputError(
-            f"This term's tests came from {course.root}, which is no longer there."
-            f" Say where they are now: --course {nearby.root if nearby else 'DIR'}"
+            f"This term's tests came from {course.root}, which no longer has them."
+            f" Give their new location: --course {nearby.root if nearby else 'DIR'}"
         )
     for other in [nearby] if nearby else _clones_below() if remembered is None else []:
         if differing := _first_difference(course, other, unit_names):
             raise InputError(
                 f"The tests of {differing} in {other.root} differ from those in {course.root},"
                 f" which {'would be used' if remembered is None else 'this term has used'}."
-                " Say which count, with --course DIR. The term remembers it."
+                " Choose one with --course DIR. The choice is saved for the term."
             )
     return course, remembered or INSTALLED
 

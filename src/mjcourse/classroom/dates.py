@@ -11,32 +11,32 @@ from mjcourse.errors import InputError, blamed_on
 _CURE = "Write it as 2027-03-04 17:00."
 _MAX_LENGTH = 100
 _YEARS = range(1990, 2200)
-_FIRST_SHORT_YEAR = 20  # Two digits below this are a day or a month, out of place.
+_FIRST_SHORT_YEAR = 20  # A smaller two-digit number may be a day or a month.
 _LANGUAGES = (
     "bg ca cs da de el es et eu fi fr gl hr hu id it ja ko lt lv nb nl pl pt ro ru sk sl sr"
     " sr-Latn sv tr uk vi zh zh-Hant"
 )
 _NUMERIC_DATE = re.compile(r"\D*(\d{1,4}) ?([-/. ]) ?(\d\d?)[-/. ]+(\d{1,4})(?![\d:])")
-# Some language skips nearly any lone letter, as in "5:00 p" or "2027-W09-4".
+# dateparser ignores nearly any single letter in some language, as in "5:00 p" or "2027-W09-4".
 _WORD = re.compile(r"[^\W\d]{2}|[^\x00-\x7f]|\dh\d")
 _SPREADSHEET_SERIAL = re.compile(r"\d{5}([.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 
 def parse_time(text: str, zone: tzinfo | None) -> datetime:
-    """The moment that the text names. `zone` holds unless it names one; None is this computer's."""
+    """Parse a time. `zone` applies if the text has no time zone; None means this computer's."""
     return in_zone(parse_stated_time(text), zone)
 
 
 @functools.lru_cache(maxsize=100_000)
 def parse_stated_time(text: str) -> datetime:
-    """With no zone, unless the text names one. A bare date gives the last instant of its day."""
+    """Parse a time, with a time zone only if the text has one. A date alone means its end."""
     with blamed_on(f"Cannot read the time {text[:_MAX_LENGTH]!r}"):
         if len(text) > _MAX_LENGTH:
             raise InputError(f"it is too long. {_CURE}")
         moment = _moment(" ".join(text.split()))
         if moment.year not in _YEARS:
-            raise InputError(f"the year {moment.year} cannot be meant. {_CURE}")
+            raise InputError(f"the year {moment.year} is out of range. {_CURE}")
         if abs(moment.utcoffset() or timedelta()) > timedelta(hours=14):
             raise InputError(f"no time zone has that offset. {_CURE}")
     return moment
@@ -65,7 +65,7 @@ def _moment(text: str) -> datetime:
         return _moment(before_midnight) + timedelta(days=1)
     order = _order_of(text)
     if "midnight" in text.lower():
-        raise InputError("midnight may begin or end the day. Write 00:00 or 23:59.")
+        raise InputError("midnight may be the start or the end of the day. Write 00:00 or 23:59.")
     readings = _readings(text, order, "en")
     if not readings and _WORD.search(text):
         any_time = re.sub(r"(?<= )\d\d?([:.])\d\d(?![.\d])", r"10\g<1>10", text)
@@ -105,12 +105,12 @@ def _order_of(text: str) -> str:
 
 @functools.cache
 def _languages_of(text: str, order: str) -> str:
-    """Trying them all is slow, and a class's times fall on few days."""
+    """The languages that can parse the text. Cached, because trying them all is slow."""
     return " ".join(one for one in _LANGUAGES.split() if _readings(text, order, one))
 
 
 def _readings(text: str, order: str, languages: str) -> set[datetime]:
-    """What the text means in each of the languages that knows every word of it."""
+    """What the text means in each of the languages in which it can be parsed."""
     found = set()
     for language in languages.split():
         data = _parser(language, order).get_date_data(text)
@@ -118,7 +118,7 @@ def _readings(text: str, order: str, languages: str) -> set[datetime]:
             continue
         if (offset := moment.utcoffset()) is not None:
             if not re.search(r"(UTC|GMT|Z|[+-]\d\d?:?\d*)\)?$", text, re.IGNORECASE):
-                raise InputError("a zone's name is not clear. Write an offset, like +01:00.")
+                raise InputError("the time zone's name is ambiguous. Write an offset, like +01:00.")
             moment = moment.replace(tzinfo=timezone(offset))
         found.add(moment if data.period == "time" else datetime.combine(moment, time.max))
     return found

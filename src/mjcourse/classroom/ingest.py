@@ -40,7 +40,7 @@ class GradingInputs:
 
 
 def ingest_inputs(book: Gradebook, unit: Unit, inputs: GradingInputs) -> None:
-    """Store all that is given or, if any of it is bad, none."""
+    """Store the inputs in one transaction: if one is invalid, none is stored."""
     with book.editing(UnitState, unit.id) as state:
         sources = []
         if inputs.roster:
@@ -62,8 +62,8 @@ def ingest_inputs(book: Gradebook, unit: Unit, inputs: GradingInputs) -> None:
             state.unmatched[str(inputs.download.resolve())] = unmatched
         elif not book.all(Download, unit.id):
             raise InputError(
-                f"The term holds no hand-ins for {unit.label} yet."
-                " Name the folder or zip that you downloaded."
+                f"The gradebook has no submissions for {unit.label} yet."
+                " Give the folder or zip that you downloaded."
             )
 
 
@@ -80,7 +80,7 @@ def _store_roster(book: Gradebook, unit: Unit, path: Path) -> str:
 def _store_download(
     book: Gradebook, unit: Unit, path: Path, sources: Sequence[str]
 ) -> tuple[str, list[UnmatchedFile]]:
-    """Returns the download's key, and the files that are nobody's."""
+    """Returns the download's key, and the files that match no student."""
     now, unmatched, keys = time.time(), [], []
     for item in collect(path, unit):
         if isinstance(item, UnmatchedFile):

@@ -13,8 +13,8 @@ def some_of(names: Sequence[str]) -> str:
 
 def counted_note(path: str, others: Sequence[str]) -> str:
     """Tell a student which of their files counted."""
-    among = f", as the best of it and {some_of(others)}" if others else ""
-    return f"{path} counted{among}."
+    among = f" It scored at least as well as {some_of(others)}." if others else ""
+    return f"{path} counted.{among}"
 
 
 def once_corrected(functions: Sequence[str]) -> str:

@@ -85,7 +85,7 @@ def _require_possible(book: Gradebook, term: Path, course: Course, old: str, uni
     if unit.id in stored:
         raise InputError(f"{term} has marks for {unit.id} already. Choose a free number.")
     if (term / old).exists() and any((term / unit.id).glob("*")):
-        raise InputError(f"{term / unit.id} is in the way. Move it, and run this again.")
+        raise InputError(f"{term / unit.id} is not empty. Move it, and run this again.")
     graded = GradedUnit.read(book, term, old)
     for other in (other for other in course.units if other.id == old):
         is_unchanged = graded.folder_name == other.folder.name

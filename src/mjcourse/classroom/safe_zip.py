@@ -1,4 +1,4 @@
-"""Read a zip file from a stranger: in memory, within limits, and with names that are safe."""
+"""Read an untrusted zip file: in memory, within limits, and with names that are safe."""
 
 import io
 import re
@@ -29,7 +29,7 @@ _DAMAGE = (
 
 
 class DamagedZipError(InputError):
-    """Nobody could open it, as opposed to one that is only past our limits."""
+    """The zip is corrupt, and does not merely exceed our limits."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class _ReadTooLongError(Exception):
 
 
 class _ShortReads(io.BufferedIOBase):
-    """zipfile asks for the table of contents in one read: the place to refuse a huge one."""
+    """Refuse a huge table of contents, which zipfile reads in one call."""
 
     def __init__(self, file: IO[bytes], limit: int) -> None:
         self._file, self._limit = file, limit

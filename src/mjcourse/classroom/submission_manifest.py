@@ -1,4 +1,4 @@
-"""`mjc-submission.json`: the release that a hand-in was made in, and a hash of each file."""
+"""`mjc-submission.json`: the release that a submission was made in, and a hash of each file."""
 
 from typing import Annotated, Literal
 

@@ -88,7 +88,7 @@ def open_term(
     if was and len(unit_names) != 1:
         raise InputError("With --was, give one --unit: the unit's new number.")
     if download and not download.exists():
-        raise InputError(f"There is no {download}. Name the folder or zip that you downloaded.")
+        raise InputError(f"There is no {download}. Give the folder or zip that you downloaded.")
     _require_outside(download, folder.resolve(), "Put --out")
     with open_gradebook(folder / GRADEBOOK) as gradebook:
         with gradebook.editing(TermState) as state:
@@ -287,12 +287,12 @@ class Term:
             shared = sum(mark.student in students for mark in other.marks)
             if 2 * shared < min(len(students), len(other.marks)):
                 yield (
-                    f"Most students go by other names in {other.unit}, so the totals count them"
-                    " twice. Grade both units with rosters of one kind."
+                    f"Most students have different names in {other.unit}, so the totals count them"
+                    " twice. Grade both units with the same kind of roster."
                 )
                 return
 
 
 def _require_outside(download: Path | None, path: Path, cure: str) -> None:
     if download and path.is_relative_to(download.resolve()):
-        raise InputError(f"{path} lies among the submissions. {cure} outside {download}.")
+        raise InputError(f"{path} is inside the submissions' folder. {cure} outside {download}.")

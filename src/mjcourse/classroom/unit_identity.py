@@ -32,7 +32,7 @@ class GradedUnit:
     title: str
     tests: frozenset[str]
     functions: frozenset[str]
-    """Those that the hand-ins define."""
+    """The functions that the submissions define."""
 
     @classmethod
     def read(cls, book: Gradebook, term: Path, unit_id: str) -> "GradedUnit":
@@ -110,5 +110,5 @@ def _advice(
     return (
         f"{text} Nothing was graded. Give the earlier unit a free number in the course, and move"
         f" its marks and rules there: {command('NUMBER')}\n"
-        f"If it is one unit that you have rewritten, say so: {command(unit_id)}"
+        f"If it is the same unit, which you have rewritten, run: {command(unit_id)}"
     )

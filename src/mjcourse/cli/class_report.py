@@ -50,18 +50,18 @@ def show(report: TermReport, show_seed: bool, open_it: bool) -> None:
         _show_marks(run, export)
         _show_holds(export.sheet)
         if show_seed and run.seed != DEFAULT_SEED:
-            say(f"The private seed is {run.seed}. Keep it from the class.")
+            say(f"The private seed is {run.seed}. Do not show it to students.")
         _show_uploads(report, export)
         say(f"Feedback: {display_path(folder / 'feedback')}")
-        show_output_path("The class", folder / CLASS_PAGE, open_it)
+        show_output_path("Class page", folder / CLASS_PAGE, open_it)
         say()
     _show_changes(report)
     say(f"Marks: {display_path(report.folder / 'grades.csv')}, and totals.csv beside it", "bold")
-    say(f"Due dates and weights go in {POLICY} there, and your own marks in {MANUAL}.")
+    say(f"In that folder, put due dates and weights in {POLICY}, and your own marks in {MANUAL}.")
     for path in report.set_aside:
         say_wrapped(
-            f"A file that had been edited is now {display_path(path)}. Its changes are not in the"
-            f" new one: put them in {MANUAL}.",
+            f"An edited file was renamed to {display_path(path)}. The new file does not have those"
+            f" edits. Put them in {MANUAL}.",
             "yellow",
         )
     if warning := _warning(report):
@@ -92,7 +92,7 @@ def _show_marks(run: UnitRun, export: UnitExport) -> None:
     sheet = export.sheet
     say(f"{run.unit.label}, with the tests in {display_path(run.unit.folder)}", "bold")
     handed_in = [mark for mark in sheet.marks if mark.attempt]
-    line = f"Students with a hand-in: {len(handed_in):,}. Files tested now: {run.tested:,}."
+    line = f"Students with a submission: {len(handed_in):,}. Files tested now: {run.tested:,}."
     if scores := [mark.score for mark in handed_in if mark.score is not None]:
         line += f" Median: {statistics.median(scores):g} of {sheet.max_score:g} points."
     say(line)
@@ -103,7 +103,7 @@ def _show_marks(run: UnitRun, export: UnitExport) -> None:
         if names := [mark.student for mark in sheet.marks if mark.status == status]:
             style = "bold red" if status == "error" else ""
             say(one_line(f"{heading}: {some_of(names)}"), style, indent=2)
-    unmatched = [f"Not attributed: {file.origin}. {file.reason}" for file in sheet.unmatched]
+    unmatched = [f"Unmatched: {file.origin}. {file.reason}" for file in sheet.unmatched]
     for lines in (unmatched, sheet.remarks):
         for text in lines[:_MOST_LINES]:
             say(one_line(text), "yellow", indent=2)
@@ -121,7 +121,7 @@ def _show_holds(sheet: MarkSheet) -> None:
         say_wrapped(one_line(f"{hold.evidence} {hold.cure}"), indent=4)
         say("\n".join(map(_printable, hold.line.split("\n"))), "cyan", indent=6)
     if len(holds) > _MOST_LINES:
-        say(f"The class page lists {len(holds) - _MOST_LINES:,} more that are held.", "bold red", 2)
+        say(f"The class page lists {len(holds) - _MOST_LINES:,} more held cases.", "bold red", 2)
 
 
 def _printable(line: str) -> str:
@@ -137,7 +137,8 @@ def _show_uploads(report: TermReport, export: UnitExport) -> None:
         say(f"To upload: {display_path(report.folder / sheet.unit / upload.name)}", "bold")
         where = f"{column.platform}'s column “{column.title}”, out of {maximum:g}"
         say(one_line(f"{upload.count:,} marks, for {where}."), indent=2)
-        say(one_line(f"It keeps the marks that {roster.name} showed, as read on {read}."), indent=2)
+        kept = f"It keeps other people's marks that are in {roster.name}, which was read on {read}."
+        say(one_line(kept), indent=2)
     elif sheet.no_upload:
         say_wrapped(one_line(f"NO FILE OF MARKS TO UPLOAD. {sheet.no_upload}"), "bold yellow")
     for path in export.feedback_zips:

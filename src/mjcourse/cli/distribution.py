@@ -17,30 +17,30 @@ def release(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder, or a file.zip.")],
     unit_names: Annotated[
         list[str] | None,
-        typer.Option("--unit", metavar="UNIT", help="Repeat it for each. Default: every unit."),
+        typer.Option("--unit", metavar="UNIT", help="Repeat for more units. Default: all."),
     ] = None,
-    nbgrader: Annotated[bool, typer.Option("--nbgrader", help="An nbgrader course.")] = False,
+    nbgrader: Annotated[bool, typer.Option("--nbgrader", help="Make an nbgrader course.")] = False,
     gradescope: Annotated[
-        bool, typer.Option("--gradescope", help="A Gradescope autograder.")
+        bool, typer.Option("--gradescope", help="Make a Gradescope autograder.")
     ] = False,
     github: Annotated[
-        bool, typer.Option("--github", help="A template repository for GitHub.")
+        bool, typer.Option("--github", help="Make a template repository for GitHub.")
     ] = False,
     seed: Annotated[
         str, typer.Option(help="The private seed for nbgrader or Gradescope. Default: a new one.")
     ] = "",
     follow_through: Annotated[
         float,
-        typer.Option(metavar="SHARE", help="For Gradescope: as follow_through in policy.yaml."),
+        typer.Option(metavar="SHARE", help="For Gradescope: follow-through marks, from 0 to 1."),
     ] = 0.0,
 ) -> None:
-    """Instructors: make a hand-out without solutions."""
+    """Instructors: make a release for students, without solutions."""
     from mjcourse.units.course import bundled_course, nearby_course
 
     if nbgrader + gradescope + github > 1:
         raise InputError("Choose one of --nbgrader, --gradescope and --github.")
     if seed and not (nbgrader or gradescope):
-        raise InputError("A hand-out holds no private seed. Leave --seed out until you grade.")
+        raise InputError("This release has no private seed. Use --seed only when you grade.")
     if follow_through and not gradescope:
         raise InputError("--follow-through is for --gradescope. For `mjc grade`, use policy.yaml.")
     course, folder = nearby_course() or bundled_course(), folder.expanduser()
@@ -48,7 +48,7 @@ def release(
     if foreign := [unit.folder for unit in named if unit not in course.units]:
         raise InputError(f"{foreign[0]} is not a unit of {course.root}. Move it there first.")
     if drafts := [unit for unit in named if unit.draft]:
-        raise InputError(f"{drafts[0].readme} says `draft: true`. Take that out to release it.")
+        raise InputError(f"{drafts[0].readme} says `draft: true`. Remove that to release it.")
     units = [unit for unit in course.published_units if unit in named or not named]
     if nbgrader:
         from mjcourse.classroom.notebooks import write_nbgrader_course
@@ -73,10 +73,10 @@ def release(
 def update(
     source: Annotated[Path, typer.Argument(metavar="RELEASE", help="A zip, or a folder.")],
     force: Annotated[
-        bool, typer.Option("--force", help="Take even an older release, or another course's.")
+        bool, typer.Option("--force", help="Accept an older release, or another course's.")
     ] = False,
 ) -> None:
-    """Bring in your instructor's new units and corrections."""
+    """Add your instructor's new units and corrections."""
     from mjcourse.classroom.release.update import update_workspace
     from mjcourse.units import find_course
     from mjcourse.units.shell_commands import course_script, mjc_command
@@ -100,10 +100,10 @@ def update(
             terminal.say(f"and {len(names) - _MOST_NAMED} more", indent=4)
     for own, new in changes.new_starters.items():
         terminal.say(
-            f"The starter has changed. Your work is untouched in {display_path(root / own)}.",
+            f"The starter has changed. Your work is unchanged in {display_path(root / own)}.",
             "yellow",
         )
-        terminal.say(f"Carry over what is new from {display_path(root / new)}.", "yellow", indent=2)
+        terminal.say(f"Copy the new parts from {display_path(root / new)}.", "yellow", indent=2)
     for name, copy in changes.set_aside.items():
         terminal.say(
             f"You had edited {name}. Your version is now {display_path(root / copy)}.", "yellow"
@@ -113,7 +113,7 @@ def update(
         terminal.say(f"What comes next: {mjc_command('status')}")
     else:
         terminal.say(
-            f"The release brings its own mjc. To use it, run in {root}: python course.py status"
+            f"The release has its own mjc. To use it, run this in {root}: python course.py status"
         )
 
 
@@ -125,7 +125,7 @@ def submit(
         ),
     ] = None,
     impl: Annotated[
-        str, typer.Option(help="A notebook or .py file to hand in, in place of the starter.")
+        str, typer.Option(help="A notebook or .py file to hand in instead of the starter.")
     ] = "",
     out: Annotated[
         Path | None, typer.Option(help="The zip to write. Default: hand-ins/UNIT.zip.")
@@ -159,5 +159,5 @@ def submit(
             again = mjc_command("check", work.unit.id, *(["--impl", impl] if impl else []))
             terminal.say(f"See what fails: {again}", indent=2)
     if earlier:
-        terminal.say(f"Your earlier hand-in is kept as {display_path(earlier)}.")
+        terminal.say(f"Your earlier zip is kept as {display_path(earlier)}.")
     terminal.say(f"Nothing has been sent. Upload this file: {path.resolve()}", "bold")

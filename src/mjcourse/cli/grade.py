@@ -11,63 +11,72 @@ from mjcourse.cli.options import AsJson, OpenResult
 
 def grade(
     unit_names: Annotated[
-        list[str], typer.Option("--unit", metavar="UNIT", help="Such as p01. May be repeated.")
+        list[str],
+        typer.Option("--unit", metavar="UNIT", help="Such as p01. Repeat for more units."),
     ],
     submissions: Annotated[
         Path | None,
         typer.Argument(
             metavar="[SUBMISSIONS]",
-            help="A folder or a zip. Default: what the gradebook holds already.",
+            help="A folder or a zip. Default: the submissions already in the gradebook.",
             show_default=False,
         ),
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The term's folder.")] = Path("marks"),
     roster: Annotated[
-        Path | None, typer.Option(help="A table: a plain list, or your platform's export.")
+        Path | None, typer.Option(help="The class list, or your platform's export.")
     ] = None,
-    times: Annotated[Path | None, typer.Option(help="A table of who handed in when.")] = None,
-    teams: Annotated[Path | None, typer.Option(help="A table of who is in which team.")] = None,
+    times: Annotated[
+        Path | None, typer.Option(help="A table of students and submission times.")
+    ] = None,
+    teams: Annotated[Path | None, typer.Option(help="A table of students and their teams.")] = None,
     course: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The course whose tests count.")
+        Path | None, typer.Option(metavar="DIR", help="The course to take the tests from.")
     ] = None,
-    seed: Annotated[str, typer.Option(help="Default: $MJC_SEED, or a private one.")] = "",
+    seed: Annotated[str, typer.Option(help="The seed. Default: $MJC_SEED, or a private one.")] = "",
     extensions: Annotated[bool | None, typer.Option(help="Add the bonus tests.")] = None,
     reveal: Annotated[
-        bool | None, typer.Option(help="Let feedback show what the private seed drew.")
+        bool | None, typer.Option(help="Show the private seed's numbers in the feedback.")
     ] = None,
     time_limit: Annotated[
-        float | None, typer.Option(min=0.1, max=3600, help="Seconds a call. Default: 5.")
+        float | None, typer.Option(min=0.1, max=3600, help="Seconds per call. Default: 5.")
     ] = None,
     memory: Annotated[
-        int | None, typer.Option(min=200, max=1_000_000, help="MB a student. Default: 2048.")
+        int | None, typer.Option(min=200, max=1_000_000, help="MB per student. Default: 2048.")
     ] = None,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Forget the earlier downloads, or the earlier times.")
+        bool,
+        typer.Option("--replace", help="This download, or --times, replaces the earlier ones."),
     ] = False,
     withdraw: Annotated[
-        bool, typer.Option("--withdraw", help="Take the unit out of the term's marks.")
+        bool, typer.Option("--withdraw", help="Remove the unit from the term's marks.")
     ] = False,
     was: Annotated[
         str, typer.Option(metavar="UNIT", help="The unit's earlier number. Its marks are moved.")
     ] = "",
     retry: Annotated[
-        bool, typer.Option("--retry", help="Test again what timed out, crashed or lacked a module.")
+        bool,
+        typer.Option("--retry", help="Retest code that timed out, crashed or lacked a module."),
     ] = False,
     no_sandbox: Annotated[
         bool | None,
         typer.Option(
             "--no-sandbox/--require-sandbox",
-            help="Where there is no sandbox, run students' code with your permissions; or stop.",
+            help="If there is no sandbox: run students' code with your permissions, or stop.",
         ),
     ] = None,
-    jobs: Annotated[int, typer.Option(min=0, max=512, help="Workers. 0: one a core.")] = 0,
-    scheduler: Annotated[str, typer.Option(metavar="ADDRESS", help="Run on Dask.")] = "",
+    jobs: Annotated[
+        int, typer.Option(min=0, max=512, help="Number of workers. 0: one per core.")
+    ] = 0,
+    scheduler: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+    ] = "",
     open_it: OpenResult = False,
     as_json: AsJson = False,
 ) -> None:
     """Instructors: grade a class, and write marks and feedback.
 
-    The term keeps every attempt and time, and each of the other options until you change it.
+    The term's folder keeps every attempt and time, and your grading options until you change them.
     """
     from mjcourse.classroom.ingest import GradingInputs
     from mjcourse.classroom.term import GradingOptions, open_term
@@ -86,7 +95,7 @@ def grade(
         if withdraw:
             term.withdraw()
             for unit in term.units:
-                terminal.say(f"{unit.label} is out of the marks. Grade its download to undo that.")
+                terminal.say(f"{unit.label} is withdrawn. To restore it, grade its download.")
             return
         with (
             dask_pool(scheduler) if scheduler else local_pool(jobs) as pool,

@@ -74,13 +74,13 @@ def _to_upload(sheet: MarkSheet, column: LmsColumn, upload: LmsUploadFile) -> li
         elif column.cells[student].mark:
             stale.append(student)
     remarks = {
-        f"With no due date, the upload leaves out those with no hand-in: {some_of(undated)}."
-        " To give them 0, set `due:` in policy.yaml.": undated,
+        "There is no due date, so the upload leaves out students with no submission:"
+        f" {some_of(undated)}. To give them 0, set `due:` in policy.yaml.": undated,
         f"{column.platform} keeps marks that differ from those in manual.csv: {some_of(kept)}."
-        " To replace one, give it in the column `replaces` there.": kept,
+        " To replace one, put it in the column `replaces` of manual.csv.": kept,
         f"{column.platform} keeps our earlier marks for {some_of(stale)}, who now have none."
-        " Clear them there, if they should go.": stale,
-        f"{column.platform} shows an earlier upload of ours, and not the last. This one replaces"
+        " To remove those marks, clear them on the platform.": stale,
+        f"{column.platform} has an earlier upload of ours, not the latest. The new upload replaces"
         f" its marks for {some_of(behind)}.": behind,
     }
     upload.remarks += [text for text, students in remarks.items() if students]
@@ -137,8 +137,9 @@ def _moodle_rows(
         yield row
     remarks = {
         "If you have uploaded marks since this worksheet was downloaded, Moodle will skip the new"
-        f" marks of {some_of(outdated)}. Then give a new worksheet as --roster.": outdated,
-        f"Moodle keeps its comments for {some_of(commented)}. Ours are in their pages.": commented,
+        f" marks of {some_of(outdated)}. If so, give a new worksheet as --roster.": outdated,
+        f"Moodle keeps its existing comments for {some_of(commented)}. Our comments are in their"
+        " feedback pages.": commented,
         f"Moodle will skip the grades that are locked there: {some_of(locked)}.": locked,
     }
     upload.remarks += [text for text, students in remarks.items() if students]

@@ -45,7 +45,7 @@ class UnitPages:
         return [self._folder / name for name in self._archives]
 
     def files(self, changes: Sequence[MarkChange], remarks: Sequence[str]) -> Iterator[NamedFile]:
-        """One at a time, so that a large class's are never all in memory."""
+        """Yield the files one at a time, to limit the memory that a large class needs."""
         sheet, page = self._sheet, ClassPage(self._unit)
         stems = _file_stems([mark.student for mark in sheet.marks])
         for mark, stem in zip(sheet.marks, stems, strict=True):
@@ -80,7 +80,7 @@ class UnitPages:
     def _add_to_zips(
         self, mark: StudentMark, choice: AttemptChoice, outcomes: list[Outcome], page: str
     ) -> None:
-        """Under the name of the latest attempt, which is the one that the platform still shows."""
+        """Add the page under the latest attempt's name, since the platform shows only that one."""
         participant = self._sheet.matching.participants[mark.student]
         latest: dict[tuple[str, str], Attempt] = {}
         for attempt in (graded.attempt for graded in choice.everything if graded.attempt.prefix):
@@ -93,7 +93,7 @@ class UnitPages:
                 self._archive(attempt.sender.platform).writestr(member, own, zipfile.ZIP_DEFLATED)
 
     def _team_page(self, mark: StudentMark, choice: AttemptChoice, outcomes: list[Outcome]) -> str:
-        """Every member gets it, so it has nothing that was meant for one of them."""
+        """The page for a whole team. It leaves out anything that is meant for one member."""
         counted = choice.counted
         reason = counted.result.reason if counted.result else counted.attempt.problem
         shared = replace(
@@ -148,7 +148,7 @@ def _documents(choice: AttemptChoice, stem: str) -> Iterator[tuple[str, str, str
 
 
 def _file_stems(students: Sequence[str]) -> list[str]:
-    """A name for each student's files that any system can hold, and no two alike."""
+    """A unique file name for each student that is valid on any system."""
     stems = list(map(_safe, students))
     folded = [unicodedata.normalize("NFKD", stem).casefold() for stem in stems]
     uses = Counter(folded)

@@ -46,7 +46,7 @@ class TermWriter:
     def write(
         self, sheets: Sequence[MarkSheet], course: Course, policy: Policy, graded: Sequence[Unit]
     ) -> list[UnitExport]:
-        """The term's tables and uploads; and the pages of these units, and of any that changed."""
+        """Write the tables and uploads, and the pages of the graded units and any changed ones."""
         units = {unit.id: unit for unit in (*course.units, *graded)}
         exports = [UnitExport(sheet, mark_changes(sheet)) for sheet in sheets]
         for export in exports:
@@ -58,7 +58,7 @@ class TermWriter:
         return exports
 
     def remove(self, unit: Unit) -> None:
-        """Delete the unit's pages and uploads. What the uploads held stays on record."""
+        """Delete the unit's pages and uploads. The gradebook keeps the upload history."""
         with self._book.editing(ExportHistory, unit.id) as written:
             self._write_pages(unit.id, written, [])
             written.marks, written.fingerprint = {}, ""
@@ -112,7 +112,7 @@ class TermWriter:
                 (folder / name).parent.rmdir()
 
     def _log(self, found: Sequence[MarkChange]) -> None:
-        """The terminal's list is soon gone, so `changes.csv` only ever grows."""
+        """Append the changes to `changes.csv`, which is never overwritten."""
         if not found:
             return
         path, now = self._folder / "changes.csv", f"{datetime.now():%Y-%m-%d %H:%M}"

@@ -156,7 +156,7 @@ class Gradebook:
         return self.find(FollowThrough, "", self._follow_through_key(work, tests, seed))
 
     def memo(self, name: str, compute: Callable[[], bytes]) -> bytes:
-        """Something that is slow to compute, and never changes."""
+        """Cache a value that is slow to compute, and never changes."""
         if row := self._one("SELECT value FROM memos WHERE name = ?", name):
             return row[0]
         value = compute()
@@ -164,7 +164,7 @@ class Gradebook:
         return value
 
     def _follow_through_key(self, work: str, tests: str, seed: str) -> str:
-        """It covers the result, since after a retry other tests may be the failing ones."""
+        """The key includes the result, because other tests may fail after a retry."""
         result = self._of_result("score, reason", work, tests, seed)
         return content_hash([work, tests, seed, result])
 
@@ -183,7 +183,7 @@ def _migrate(sql: sqlite3.Connection, gradebook: Gradebook, path: Path) -> None:
         raise InputError(f"{path} is another program's database. Choose another folder for --out.")
     if found > FORMAT:
         raise InputError(
-            f"{path} has format {found}, and this mjcourse knows formats up to {FORMAT}."
+            f"{path} has format {found}, and this mjcourse reads formats up to {FORMAT}."
             " Install the newer mjcourse that wrote it."
         )
     for statements in (_FORMAT_1, _FORMAT_2)[found:]:
@@ -207,5 +207,5 @@ def _unpack(packed: bytes) -> Any:
 
 
 def _storable(text: str) -> str:
-    """A file's name in a foreign encoding holds characters that UTF-8 has no place for."""
+    """Escape surrogates, which come from file names that are not in UTF-8."""
     return text.encode(errors="backslashreplace").decode()

@@ -113,7 +113,7 @@ def grade_attempt(
     untested = GradedAttempt(attempt, timing, is_accepted=attempt.id in pin.accepted)
     if not files:
         return replace(untested, has_too_many_files=bool(attempt.files))
-    interrupted = ResultSummary(0.0, "error", "Its run was interrupted. Grade the unit again.")
+    interrupted = ResultSummary(0.0, "error", "Testing was interrupted. Grade the unit again.")
     tested = [(file, results(file.work) or interrupted) for file in files]
     file, result = max(tested, key=lambda pair: pair[1].score)
     unfinished = (other for _, other in tested if other.status in ("error", "review"))

@@ -28,7 +28,7 @@ def failed_attempts(record: UnitRecord, units: Sequence[Unit]) -> dict[str, str]
             if not reason and len(attempts) >= FEWEST_ATTEMPTS:
                 reason = _commonest_failure(low, record)
         if reason:
-            count = f"{len(low)} of the download's {len(attempts)} hand-ins earn little or nothing."
+            count = f"{len(low)} of the download's {len(attempts)} submissions score very low."
             failed |= dict.fromkeys((attempt.key for attempt in low), f"{count} {reason}")
         else:
             valid.update(download.attempts)
@@ -58,13 +58,13 @@ def _other_unit(attempts: list[Attempt], own: str, units: Sequence[Unit]) -> str
     best = max(stubs, key=fit, default=None)
     if best is None or best.id == own or 2 * fit(best)[0] < len(attempts) * len(stubs[best]):
         return ""
-    return f"They have the functions of {best.label}: is --unit {best.id} meant?"
+    return f"They have the functions of {best.label}. Did you mean --unit {best.id}?"
 
 
 def _commonest_failure(attempts: list[Attempt], record: UnitRecord) -> str:
     results = (record.summary(attempt.files[0].work) for attempt in attempts if attempt.files)
     reasons = [result.reason for result in results if result] or [a.problem for a in attempts]
     return (
-        "It may be another unit's download, or the tests may not be those that were released."
+        "The download may be for another unit, or the tests may differ from the released ones."
         f" For example: {Counter(reasons).most_common(1)[0][0]}"
     )

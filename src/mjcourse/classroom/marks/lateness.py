@@ -204,7 +204,7 @@ class SubmissionTimes:
         return {max(times) for times, last in rows if times and max(times).timestamp() <= last}
 
     def _made_by(self, download: Download, record: UnitRecord) -> float:
-        """Its date: that of the oldest zip given with its worksheet, as it may be a copy."""
+        """The download's date. It may be a copy, so use the oldest zip with the same worksheet."""
 
         def dated_by(key: str) -> float:
             alike = [one for one in record.downloads.values() if key in one.given_with]
@@ -236,7 +236,7 @@ class SubmissionTimes:
                     rows[key][student].add(in_zone(datetime.fromisoformat(text), self._policy.zone))
         if unknown:
             names = some_of(sorted(unknown))
-            self.remarks.append(f"No one student matches these in the times: {names}.")
+            self.remarks.append(f"These names in --times match no single student: {names}.")
         # A times file overrides the worksheet, for the students that it lists.
         timed = {student for students in rows.values() for student in students}
         participants = self._matching.participants.values()
@@ -256,7 +256,7 @@ class SubmissionTimes:
         try:
             return parse_time(text, self._policy.zone) if text else None
         except InputError as error:
-            self._unreadable[student] = f"The worksheet has a date that matters. {error}"
+            self._unreadable[student] = f"The penalty needs a date from the worksheet. {error}"
             return None
 
     def _own_due_dates(self) -> dict[str, datetime]:
@@ -273,7 +273,7 @@ class SubmissionTimes:
                     self._unreadable.pop(student, None)
             else:  # It may be a typo, or a student who has not submitted yet.
                 self.remarks.append(
-                    f"{one.place}: {one.student} has an extension, and no hand-in under that name."
+                    f"{one.place}: {one.student} has an extension, but no submission has that name."
                     + did_you_mean(one.student, self._matching.participants)
                 )
         return dates

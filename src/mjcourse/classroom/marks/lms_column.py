@@ -105,8 +105,8 @@ def find_column(
     platforms = {one.attempt.sender.platform for one in record.attempts.values()}
     if matching.is_anonymous:
         raise InputError(
-            "Canvas imports no marks while an assignment is anonymous. Enter them in SpeedGrader;"
-            " or end the anonymity, and grade a new download with a new export as --roster."
+            "Canvas imports no marks while an assignment is anonymous. Enter them in SpeedGrader."
+            " Or end the anonymity, and grade a new download with a new export as --roster."
         )
     if roster is None or roster.sheet is None:
         if "canvas" in platforms:
@@ -129,7 +129,7 @@ def find_column(
         if cell_number(maximum) is None:
             raise InputError(
                 f"{sheet.name} gives no maximum for {heading}. Set the assignment to be marked in"
-                " points, and use a new file as it was downloaded."
+                " points. Then download a new file, and do not edit it."
             )
     read_at = record.roster_files[record.roster_key].read_at
     return LmsColumn(platform, heading, sheet, cells, accounts, record.written, read_at)
@@ -157,8 +157,8 @@ def is_own_worksheet(matching: RosterMatching) -> bool:
 def _require_own_worksheet(matching: RosterMatching, sheet: Sheet) -> None:
     if not is_own_worksheet(matching):
         raise InputError(
-            f"{sheet.name} is the worksheet of another assignment: its participants' numbers are"
-            " not those in the download. Give this assignment's own as --roster."
+            f"{sheet.name} is the worksheet of another assignment: its participant numbers differ"
+            " from those in the download. Give this assignment's worksheet as --roster."
         )
 
 

@@ -16,7 +16,7 @@ from mjcourse.units import Course
 COLUMNS = ("student", "unit", "score", "add", "comment", "attempt", "file", "accept", "replaces")
 TEMPLATE = ",".join(COLUMNS) + "\n"
 MISSING, SCORE = "missing", "score"
-"""Under `accept`: that nothing is handed in so far; that a score past the maximum is meant."""
+"""Values of `accept`: confirm that there is no submission yet, or a score above the maximum."""
 _EXCUSED = {"excused", "ex"}
 _SINGLE_VALUES = ("score", "attempt", "file", "replaces")
 
@@ -29,7 +29,7 @@ class ManualMark:
     unit: str = ""
     place: str = ""
     score: float | None = None
-    """In place of all else: the tests, the parts and any late penalty."""
+    """The final mark. It overrides the tests, the parts and any late penalty."""
     excused: bool = False
     add: float | None = None
     comments: tuple[str, ...] = ()
@@ -42,7 +42,7 @@ class ManualMark:
     """A mark in Canvas or Moodle that an upload may replace."""
 
     def merged(self, other: "ManualMark") -> "ManualMark":
-        """Both rows together. Points to add are summed, and anything else may stand only once."""
+        """Merge two rows. Points to add are summed. Conflicting values raise an error."""
         pairs = [(name, getattr(self, name), getattr(other, name)) for name in _SINGLE_VALUES]
         pairs += [(name, self.parts.get(name), points) for name, points in other.parts.items()]
         for name, ours, theirs in pairs:
@@ -63,8 +63,8 @@ class ManualMark:
         )
         if (both.score is not None) + both.excused + bool(both.add) > 1:
             raise InputError(
-                f"{other.place}: give a score, or points to add, and not both. A decimal"
-                " needs a point, as in 4.5."
+                f"{other.place}: give a score or points to add, not both. Write a decimal"
+                " with a point, as in 4.5."
             )
         return both
 
@@ -116,7 +116,7 @@ def read_manual_marks(
 
 
 def _check_headings(sheet: Sheet, names: dict[str, str], known: list[str], place: str) -> list[str]:
-    """A column of notes is left alone. One of numbers may be marks, which must not be lost."""
+    """Ignore an unknown column of notes. Refuse one of numbers, since they may be marks."""
     if not {"student", "unit"} <= set(names.values()):
         raise InputError(f"{place}: the headings must be {', '.join(COLUMNS)}.")
     absent = [name for name in known if name not in names.values()]
@@ -129,7 +129,7 @@ def _check_headings(sheet: Sheet, names: dict[str, str], known: list[str], place
         ):
             raise InputError(
                 f"{place}: there is no column {heading!r}.{guess} If it holds marks, name it under"
-                f" `parts:` in policy.yaml. If it is your own note, head it #{heading}."
+                f" `parts:` in policy.yaml. If it is your own note, rename it #{heading}."
             )
     unused = [heading for heading in unknown if not heading.startswith("#")]
     return [f"{place}: these columns are not used: {', '.join(unused)}."] if unused else []
@@ -144,7 +144,7 @@ def _row(
     excused = score.lower() in _EXCUSED
     given = _points(score) if score and not excused else None
     if given is not None and given < 0:
-        raise InputError("a score cannot be negative. To take points off, use the column add.")
+        raise InputError("a score cannot be negative. To subtract points, use the column `add`.")
     if cells.get("comment", "").isdecimal() and cells.get("add", "").lstrip("+-").isdecimal():
         raise InputError(
             f"if {cells['add']},{cells['comment']} is one number, write it with a point."

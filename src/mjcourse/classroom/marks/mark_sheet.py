@@ -36,7 +36,7 @@ from mjcourse.classroom.workers.results import ResultSummary
 from mjcourse.errors import InputError
 from mjcourse.units import Course
 
-_NO_RESULT = "The grader reached no result on this work. That is not a zero: ask your instructor."
+_NO_RESULT = "The grader could not test this work. This is not a zero. Ask your instructor."
 _OTHER_SCALE = 1.5
 """A manual score above this multiple of the maximum is assumed to be on another scale."""
 
@@ -232,7 +232,7 @@ class MarkSheet:
         if self.timeline.is_still_open(key):
             return
         if self._unlisted_teams and not participant.team:
-            evidence = f"the files bear the names of groups, such as {self._unlisted_teams}."
+            evidence = f"the files have the names of groups, such as {self._unlisted_teams}."
             yield holds.absent(key, evidence, "Give the groups with --teams.")
         # Canvas ids are reliable: an unknown id cannot be a student on the roster.
         is_canvas = matching.roster is not None and matching.roster.kind == "canvas"
@@ -244,12 +244,14 @@ class MarkSheet:
         if strangers:
             yield holds.stranger(participant, strangers)
         if files := [file.origin for file in self.unmatched if file.may_be_work]:
-            evidence = f"nothing says whose these are: {some_of(files)}."
-            yield holds.absent(key, evidence, "Name them as the others are named, and grade again.")
+            evidence = f"these files match no student: {some_of(files)}."
+            yield holds.absent(key, evidence, "Rename them like the others, and grade again.")
         size = len(matching.participants) - len(matching.strangers)
         is_most = size >= SMALLEST_CLASS and len(self._absent) >= MOST_OF_A_CLASS * size
         if is_most and not self.rules.accept_low_marks:
-            yield holds.failed_download(f"{len(self._absent)} of {size} students have no hand-in.")
+            yield holds.failed_download(
+                f"{len(self._absent)} of {size} students have no submission."
+            )
         if self._failed.keys() == self.record.attempts.keys():
             yield holds.failed_download(next(iter(self._failed.values())))
 
@@ -292,5 +294,5 @@ class MarkSheet:
 
     def _strangers(self) -> Iterator[UnmatchedFile]:
         for one in self.matching.strangers:
-            reason = f"No one student on the roster matches. It is marked as “{one.key}”."
+            reason = f"It matches no single student on the roster. It is marked as “{one.key}”."
             yield UnmatchedFile(one.attempts[0].attempt.origin, reason)

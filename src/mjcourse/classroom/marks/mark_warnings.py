@@ -12,11 +12,11 @@ SMALLEST_CLASS = 5
 
 def mark_warnings(choices: Mapping[str, AttemptChoice], matching: RosterMatching) -> Iterator[str]:
     if left := [key for key, participant in matching.participants.items() if participant.has_left]:
-        yield f"No longer on the roster, and in no upload: {some_of(left)}."
+        yield f"No longer on the roster, so not uploaded: {some_of(left)}."
     counted = {student: choice.counted for student, choice in choices.items()}
     late = sum(bool(one.timing.percent_off) for one in counted.values())
     if 2 * late > len(counted) >= SMALLEST_CLASS:
-        yield f"{late} of {len(counted)} hand-ins lose points for lateness. Is the due date right?"
+        yield f"{late} of {len(counted)} submissions have a late penalty. Is the due date right?"
     if zeros := [student for student, one in counted.items() if one.file and not one.points]:
         yield f"These pass no test, and may have sent the wrong file: {some_of(sorted(zeros))}."
     better = [

@@ -21,25 +21,25 @@ from mjcourse.units import Course
 FORMAT = 1
 NOBODY = "nobody"
 TEMPLATE = f"""\
-# The term's rules. Take out the # before what you need, and run `mjc grade` again.
+# The term's rules. Remove the # from the lines that you need, and run `mjc grade` again.
 format: {FORMAT}
-#time_zone: Europe/Lisbon      # of times that name none; by default this computer's
+#time_zone: Europe/Lisbon      # for times without a zone; by default this computer's
 #late:
-#  percent_per_day: 10         # of the points earned, for each day begun
+#  percent_per_day: 10         # of the points earned, for each started day
 #  most_percent: 100
 #  grace_minutes: 15
-#drop_lowest: 1                # marks left out of each total; or {{lessons: 2, projects: 0}}
+#drop_lowest: 1                # how many marks to drop; or {{lessons: 2, projects: 0}}
 #attempts: latest              # the attempt that counts: latest, or best
-#follow_through: 0.5           # share of a test that fails only through another function's slip
-#aliases:                      # names in a download that the roster lacks
+#follow_through: 0.5           # share of a test's points if only a function that it uses is wrong
+#aliases:                      # names in a download that are not on the roster
 #  a folder's name: a student's id or name, or nobody
 #units:
 #  p01:
 #    due: 2027-02-01 23:59
 #    weight: 2                 # its share of the total; by default 1
 #    parts: {{report: 6, style: 4}}  # marked by you, in columns of manual.csv with these names
-#    canvas_column: Project 1  # only if mjc cannot tell which it is
-#    extended:                 # single students' own due dates
+#    canvas_column: Project 1  # needed only if the column is ambiguous
+#    extended:                 # due dates for individual students
 #      a student's id or name: 2027-02-04 23:59
 """
 
@@ -82,7 +82,7 @@ class LatePenalty(Struct, frozen=True, forbid_unknown_fields=True):
     grace_minutes: NonNegativeNumber = NonNegativeNumber(0)
 
     def days_late(self, submitted: datetime, due: datetime) -> int:
-        """The days begun since `due`; none within the grace. A due minute counts to its end."""
+        """The days started since `due`; 0 in the grace period. The due minute is still on time."""
         lateness = timedelta(seconds=submitted.timestamp() // 60 * 60 - due.timestamp())
         in_time = lateness <= timedelta(minutes=self.grace_minutes)
         return 0 if in_time else math.ceil(lateness / timedelta(days=1))
@@ -102,7 +102,7 @@ class DeadlineExtension:
 class Alias:
     sender: str
     student: str
-    """Or `NOBODY`, for a hand-in that is not from the class."""
+    """Or `NOBODY`, for a submission that is not from the class."""
     place: str
 
 
@@ -117,7 +117,7 @@ class UnitRules(Struct, frozen=True, forbid_unknown_fields=True):
     """The unit's maximum, where it is not that of the tests and the parts."""
     accept_low_marks: bool = False
     follow_through: Share | None = None
-    """Where it is not the term's."""
+    """Overrides the term's value."""
 
 
 _Count = Annotated[int, Meta(ge=0, le=1000)]
@@ -165,7 +165,7 @@ def read_policy(path: Path, course: Course) -> Policy:
     file = parse_yaml(read_source(path), path)
     if (parse_number(str(file.values.get("format"))) or 0) > FORMAT:
         raise InputError(
-            f"{file.place('format')}: this format is a newer mjcourse's. Install that."
+            f"{file.place('format')}: this format needs a newer mjcourse. Install one."
         )
     top = replace(file, values=_with_empty_sections(file.values)).convert(_PolicySchema)
     with blamed_on(file.place("time_zone")):
@@ -209,14 +209,14 @@ def _zone(name: str) -> tzinfo:
     except (KeyError, ValueError, OSError):
         raise InputError(
             f"there is no time zone {name!r}.{did_you_mean(name, available_timezones())}"
-            " Name it like America/Chicago."
+            " Use a name such as America/Chicago."
         ) from None
 
 
 def _check_unit(rules: UnitRules, extensions: list[DeadlineExtension], place_of_parts: str) -> None:
     for one in extensions:
         if rules.due is None:
-            raise InputError(f"{one.place}: an extension needs the unit's own `due:` beside it.")
+            raise InputError(f"{one.place}: an extension needs a due date. Set the unit's `due:`.")
         if one.due < rules.due:
             raise InputError(f"{one.place}: this extension ends before the unit is due. Check it.")
     if taken := [name for name in rules.parts if name.lower() in COLUMNS]:

@@ -88,9 +88,9 @@ class RosterMatching:
         if namesakes := [k for k, one in self.participants.items() if _is_called(one, word)]:
             raise InputError(f"{place}: {word} may be any of {', '.join(namesakes)}. Name one.")
         raise InputError(
-            f"{place}: no one student in this unit is called {word!r}."
+            f"{place}: no single student in this unit is called {word!r}."
             f"{did_you_mean(word, self.participants)} Use the student column of grades.csv."
-            " Someone who has handed nothing in needs to be on a --roster, and a team in --teams."
+            " A student with no submission must be in --roster. A team must be in --teams."
         )
 
     def require_some_match(self, roster_name: str) -> None:
@@ -99,7 +99,7 @@ class RosterMatching:
         unlisted = len(self.strangers) + sum(one.has_left for one in senders)
         if unlisted == len(senders) >= _MIN_UNMATCHED_SENDERS:
             raise InputError(
-                f"{roster_name} lists nobody who has handed in, such as {senders[0].name!r}."
+                f"{roster_name} lists none of the senders, such as {senders[0].name!r}."
                 " Is it this class's roster, with the download's names or ids? If groups sent the"
                 " work, list them with --teams."
             )

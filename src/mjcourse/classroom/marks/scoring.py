@@ -128,6 +128,6 @@ def reconcile_with_lms(
         return replace(settled, score=points, status="manual", reason=f"Marked in {platform}.")
     if mark.score is None or column.is_same(mark.student, ours := upload_cell(mark, column)):
         return mark
-    kept = "that it stands for" if points is None else f"{points:g} (of {mark.max_score:g})"
+    kept = "that it represents" if points is None else f"{points:g} (of {mark.max_score:g})"
     ours += f" of {maximum:g}" if maximum else ""
     return hold_for_review(mark, holds.foreign_mark(mark.student, platform, theirs, ours, kept))

@@ -73,9 +73,9 @@ class UnitRecord:
             if any(student and student.account == sender.account for student, sender in found):
                 name, other = (self.roster_files[k].name for k in (self.roster_key, key))
                 raise InputError(
-                    f"{name} is the worksheet of another assignment than {self.unit}'s hand-ins,"
-                    f" which go with {other}. Check --unit. If those hand-ins were the wrong ones,"
-                    " give the right download with --replace."
+                    f"{name} is the worksheet of another assignment. The submissions for"
+                    f" {self.unit} match {other}. Check --unit. If those submissions were the wrong"
+                    " ones, give the right download with --replace."
                 )
 
     def summary(self, work: str) -> ResultSummary | None:

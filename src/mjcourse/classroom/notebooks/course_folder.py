@@ -33,7 +33,7 @@ _CONFIG = f'''"""nbgrader's settings for this course. Add your own at the end.""
 {_HOOK_LINES[0]}
 
 c = get_config()
-configure(c)  # The notebooks that mjcourse derives need this.
+configure(c)  # The notebooks that mjcourse generates need this.
 
 c.CourseDirectory.course_id = "mjcourse"
 '''
@@ -69,7 +69,7 @@ def write_nbgrader_course(
             f"Wrote {', '.join(unit.id for unit in new)} to {display_path(folder / 'source')}."
         )
     if kept:
-        lines.append(f"Kept {', '.join(kept)} unchanged. To derive one anew, move its folder away.")
+        lines.append(f"Kept {', '.join(kept)} unchanged. To regenerate one, move its folder away.")
     if seed and (others := [unit.id for unit in units if seeds[unit.id].seed != seed]):
         lines.append(f"The new seed is not used for {', '.join(others)}, which had one already.")
     if _HOOK not in read_text(config):
@@ -80,7 +80,7 @@ def write_nbgrader_course(
     first = (new or units)[0].id
     return [
         *lines,
-        "That folder holds the solutions. Hand out only what nbgrader puts in its release/.",
+        "That folder contains the solutions. Give students only what nbgrader puts in release/.",
         f"The private seeds are in {display_path(seeds_file)}. For the same marks in {first},"
         f" give `mjc grade` the option {shell_line(f'--seed={seeds[first].seed}')}",
         *_next_steps(first, folder),
@@ -91,19 +91,19 @@ def _check_arguments(course: Course, units: Sequence[Unit], folder: Path, seed: 
     if importlib.util.find_spec("nbgrader") is None:
         raise InputError(f"This needs nbgrader. Install it: {install_command('teach')}")
     if not units:
-        raise InputError(f"There are no units to derive from {course.root}. Choose at least one.")
+        raise InputError(f"No unit of {course.root} was chosen. Choose at least one.")
     check_seed_is_private(seed)
     for unit in units:
         if not unit.solution.is_file():
             raise InputError(
-                f"{unit.folder} has no solution.py, from which the notebook is derived."
-                " Run this in a checkout of the course, not in a student's workspace."
+                f"{unit.folder} has no solution.py, from which the notebook is generated."
+                " Run this in a clone of the course, not in a student's workspace."
             )
     require_free(folder, [])
 
 
 def _require_same_units(course: Course, units: Sequence[Unit], source: Path) -> None:
-    """nbgrader knows an assignment by its number, which a renumbered unit may have left."""
+    """Raise if an assignment's number now belongs to another unit. nbgrader uses only numbers."""
     topics = {folder_topic(unit.folder.name): unit for unit in course.units}
     for unit in units:
         for page in (source / unit.id).glob("*/*/README.md"):
@@ -155,7 +155,7 @@ def _next_steps(unit_id: str, folder: Path) -> list[str]:
         f"Make the students' copy, in release/{unit_id}:",
         "  " + shell_line("cd", str(folder.absolute())),
         nbgrader("generate_assignment", unit_id),
-        f"Put each notebook that comes back at submitted/STUDENT/{unit_id}/{unit_id}.ipynb. Then:",
+        f"Put each submitted notebook at submitted/STUDENT/{unit_id}/{unit_id}.ipynb. Then:",
         nbgrader("autograde", unit_id),
         nbgrader("generate_feedback", unit_id),
         nbgrader("export"),

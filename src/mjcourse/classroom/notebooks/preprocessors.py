@@ -94,8 +94,8 @@ class ExecuteTests(Execute):  # type: ignore[misc]
         self._ours_alone = "mjcourse" in nb.metadata and all(map(_is_ours, graded))
         if "mjcourse" in nb.metadata and not (self._ours_alone or os.environ.get(OPT_OUT)):
             raise InputError(
-                "A graded cell of your own needs the student's code in the kernel, where there is"
-                f" no sandbox. Make it a test of the unit, or allow that. {HOW_TO_OPT_OUT}"
+                "A graded cell that you added runs the student's code in the kernel, which has no"
+                f" sandbox. Make it a test of the unit, or allow this. {HOW_TO_OPT_OUT}"
             )
         self.timeout_func = lambda cell: _CELL_LIMIT_S if _is_ours(cell) else self.timeout
         with _no_imports_from_the_current_folder() if self._ours_alone else nullcontext():

@@ -26,15 +26,15 @@ _MAIN = '\nif __name__ == "__main__":\n'
 _YOUR_CODE = (
     "## Your code\n\nRun the next cell first. Then replace each `raise NotImplementedError()` with"
     " your own code. You may add cells. The tests run **every** code cell of this notebook from the"
-    " top, in a fresh Python, and skip any statement that fails. Put slow experiments and plots"
-    ' under `if __name__ == "__main__":`, which they do not run.'
+    " top, in a new Python process, and skip any statement that fails. Put slow experiments and"
+    ' plots under `if __name__ == "__main__":`. The tests do not run that block.'
 )
 _CHECK = (
     "## Check your work\n\nRun the cell that you have changed, and then a test. A failure says what"
     " went wrong, with a hint if the mistake is a known one. Your mark comes from these same tests,"
-    " with other numbers drawn from the stated ranges. Save the notebook, and hand it in as"
-    " `{id}.ipynb`.\n\nYou need none of the terminal commands that the course mentions. To use its"
-    " `check` on this notebook, add `--impl` and the notebook's path."
+    " with other random numbers in the stated ranges. Save the notebook, and hand it in as"
+    " `{id}.ipynb`.\n\nYou do not need the terminal commands that the course mentions. To use"
+    " `mjc check` on this notebook, add `--impl` and the notebook's path."
 )
 _TEST = """# {title} ({points:g} point{plural})
 ### BEGIN HIDDEN TESTS
@@ -59,7 +59,9 @@ def notebook_text(unit: Unit, brief: Sequence[str]) -> str:
     cells = [
         _markdown("title", f"# {unit.label}: {unit.title}\n\n*{unit.question}*"),
         *(_markdown(f"brief_{number}", text) for number, text in enumerate(brief, 1)),
-        _markdown("your_code", _YOUR_CODE + f"\n\nOff limits elsewhere: {rules}." * bool(rules)),
+        _markdown(
+            "your_code", _YOUR_CODE + f"\n\nOff limits outside that block: {rules}." * bool(rules)
+        ),
         _code(SET_UP_ID, set_up, locked=True),
         *(
             _code(f"code_{number}", code, solution=BEGIN in code)
@@ -135,7 +137,7 @@ def _test_functions(unit: Unit) -> Iterator[tuple[Path, str, Callable[..., Any]]
             if is_class or name in seen or {"parametrize", "skip", "skipif"} & set(marks):
                 raise InputError(
                     f"{path}: {name} cannot be one graded cell. Make it a plain function with a"
-                    " name of its own, neither parametrized nor skipped."
+                    " unique name, and no `parametrize`, `skip` or `skipif` mark."
                 )
             seen.add(name)
             yield path, name, value

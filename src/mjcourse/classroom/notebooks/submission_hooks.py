@@ -31,7 +31,7 @@ def add_placeholder_notebook(notebooks: list[str], **others: Any) -> None:
     if not _is_ours(Path.cwd(), folder.name):
         return
     if link := next((path for path in folder.rglob("*") if path.is_symlink()), None):
-        raise InputError(f"{link} is a link, and nbgrader would copy what it leads to. Delete it.")
+        raise InputError(f"{link} is a link, and nbgrader would copy its target. Delete it.")
     if not (expected := folder / f"{folder.name}.ipynb").exists():
         expected.write_text(_PLACEHOLDER, encoding="utf-8")
         notebooks.append(str(expected))
@@ -65,7 +65,7 @@ def best_work(
         assessment = grade_submission(submission, spec, pool)
     if assessment.work is None:
         raise InputError(
-            f"{folder} has over {MOST_FILES_TESTED} files of work. Keep the one meant."
+            f"{folder} has more than {MOST_FILES_TESTED} files that may be the work. Keep only one."
         )
     return assessment.work, assessment.notes[0]
 

@@ -65,11 +65,11 @@ def _advice(folder: Path, release: Release, rival: str) -> str:
     name = Path(rival).name
     if _likeness(folder, release, rival):
         return (
-            f"The release calls {folder} by the name {name}. Rename your folder to that, and"
+            f"In the release, {folder} is called {name}. Rename your folder to that, and"
             " update again."
         )
     return (
-        f"The release has {name}, which is another unit with the number of {folder}. Nothing has"
+        f"The release has {name}, a different unit with the same number as {folder}. Nothing has"
         f" changed. Ask your instructor for a release that has {folder.name} under a new number."
         " Or, if you no longer need it, move that folder out of the workspace, and update again."
     )

@@ -27,7 +27,7 @@ def read_release(path: Path) -> Release:
     Only the files in the manifest are read, and the manifest rejects unsafe names.
     """
     if not path.exists():
-        raise InputError(f"There is no {path}. Name the release's zip, or its folder.")
+        raise InputError(f"There is no {path}. Give the release's zip, or its folder.")
     release = _in_folder(path) if path.is_dir() else _in_zip(path)
     _verify_files(release, path)
     return release
@@ -66,7 +66,7 @@ def _verify_files(release: Release, place: Path) -> None:
             continue  # A manual copy often omits hidden files, and none is essential.
         if name not in files or not manifest.issued(name, files[name]):
             raise InputError(
-                f"{place} is not as it was released: {name} is"
+                f"{place} differs from the original release: {name} is"
                 f" {'changed' if name in files else 'missing'}. Use a fresh copy of the release."
             )
 
@@ -78,11 +78,11 @@ def _top(files: Iterable[PurePath], place: Path) -> PurePath:
         tops = [folder for folder in folders if len(folder.parts) == depth]
         if len(tops) > 1:
             names = ", ".join(sorted(top.name for top in tops))
-            raise InputError(f"{place} holds several releases: {names}. Name one folder of them.")
+            raise InputError(f"{place} contains several releases: {names}. Give the folder of one.")
         if tops:
             return tops[0]
     raise InputError(
-        f"{place} is not a release: it has no {MANIFEST}. Name a zip or folder that"
+        f"{place} is not a release: it has no {MANIFEST}. Give a zip or folder that"
         " `mjc release` made."
     )
 
@@ -91,5 +91,5 @@ def _check_size(place: Path, count: int, size: int) -> None:
     if count > MAX_FILES or size > MAX_BYTES:
         raise InputError(
             f"{place} is too large for a release, which has at most {MAX_FILES:,} files and"
-            f" {MAX_BYTES // MB} MB. Does it hold a .venv? Unpack it, and name its folder."
+            f" {MAX_BYTES // MB} MB. Does it contain a .venv? Unpack it, and give its folder."
         )

@@ -43,13 +43,13 @@ def checked_work(unit: Unit, impl: str = "") -> CheckedWork:
     settings.require_source(unit)
     source = settings.source(unit)
     if source.path == unit.solution:
-        raise InputError(f"{source.path} is the reference. Hand in your own work.")
+        raise InputError(f"{source.path} is the reference solution. Hand in your own work.")
     main = f"starter{source.path.suffix.lower()}"
     helpers = _helpers(source)
     if main in helpers:
         raise InputError(
-            f"{source.path} imports starter.py, and would be handed in under that very name."
-            " Move the code into one of the two."
+            f"{source.path} imports starter.py, but is itself named starter.py in the zip."
+            " Move all the code into one of the two files."
         )
     files = {main: source.path.read_bytes()} | helpers
     as_unpacked = _check_unpacked(unit, files, main, settings)
@@ -57,9 +57,9 @@ def checked_work(unit: Unit, impl: str = "") -> CheckedWork:
     notes = list(_work_warnings(unit, source))
     if lost := _passed(run) - _passed(as_unpacked):
         notes.append(
-            f"{len(lost)} of the tests pass here, and fail on the files of the hand-in alone:"
-            f" {', '.join(files)}. Does your code read another file, or import one by a computed"
-            " name? Put what it needs in the code."
+            f"{len(lost)} of the tests pass here, but fail with only the files in the zip:"
+            f" {', '.join(files)}. Does your code read another file, or import a module by a"
+            " computed name? Put what it needs in the code."
         )
     placed = {f"{unit.relative_path}/{name}": data for name, data in files.items()}
     return CheckedWork(unit, placed, run, notes)
@@ -68,7 +68,7 @@ def checked_work(unit: Unit, impl: str = "") -> CheckedWork:
 def write_submission(works: Sequence[CheckedWork], path: Path) -> Path | None:
     """Write the zip and verify it. If it replaces other work, return where that was moved."""
     if path.suffix.lower() != ".zip" or path.is_dir():
-        raise InputError(f"{path} cannot be a hand-in. Name a file that ends in .zip.")
+        raise InputError(f"{path} cannot be a submission. Give a file name that ends in .zip.")
     files = {name: data for work in works for name, data in work.files.items()}
     hashes = {name: sha256(data) for name, data in files.items()}
     release = Manifest.in_folder(works[0].unit.root)
@@ -81,7 +81,7 @@ def write_submission(works: Sequence[CheckedWork], path: Path) -> Path | None:
         move_to="earlier/{stem}-{number}{suffix}",
     )
     if _hashes_in(path) != hashes:
-        raise InputError(f"{path} does not read back as it was written. Is the disk full?")
+        raise InputError(f"{path} was not written correctly. Is the disk full?")
     return earlier[0] if earlier else None
 
 
@@ -100,8 +100,8 @@ def _passed(run: Run) -> set[str]:
 def _work_warnings(unit: Unit, source: Source) -> Iterator[str]:
     if source.path == unit.starter and not starter_state(unit).edited:
         yield (
-            f"{display_path(unit.starter)} is untouched, and earns nothing. Did you save it? If"
-            " your work is in a notebook or another file, name that with --impl."
+            f"{display_path(unit.starter)} is unchanged, so it earns no points. Did you save it? If"
+            " your work is in a notebook or another file, give that file with --impl."
         )
     for cell in source.cells():
         try:

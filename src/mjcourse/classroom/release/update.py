@@ -42,11 +42,11 @@ def update_workspace(root: Path, source: Path, force: bool = False) -> Workspace
     before = Manifest.in_folder(root)
     if before is None and any(root.glob("*/*/solution.py")):
         raise InputError(
-            f"{root} holds the solutions, so it is no student's workspace. Update a clone with"
-            " `git pull`."
+            f"{root} contains the solutions, so it is not a student's workspace. Update a clone"
+            " with `git pull`."
         )
     if source.resolve() == root.resolve():
-        raise InputError(f"{source} is the workspace itself. Name the release to bring into it.")
+        raise InputError(f"{source} is the workspace itself. Give the new release instead.")
     release = read_release(source)
     after = release.manifest
     before = before or structs.replace(after, id="", created=None, files={})
@@ -71,10 +71,10 @@ def update_workspace(root: Path, source: Path, force: bool = False) -> Workspace
 
 
 def _require_successor(before: Manifest, after: Manifest, source: Path) -> None:
-    anyway = "To take it all the same, and still keep your work, add --force."
+    anyway = "To use it anyway, add --force. Your work will be kept."
     if after.course != before.course:
         raise InputError(
-            f"{source} is a release of {after.course!r}, and this workspace is of"
+            f"{source} is a release of {after.course!r}, but this workspace is for"
             f" {before.course!r}. {anyway}"
         )
     if after.id == before.id or before.created is None:

@@ -1,4 +1,4 @@
-"""Write a hand-out: chosen units that run by themselves, with no solution among them."""
+"""Write a release: a self-contained copy of the chosen units, without solutions."""
 
 import shutil
 import subprocess
@@ -30,11 +30,11 @@ def write_release(course: Course, units: Sequence[Unit], folder: Path) -> None:
     An earlier release in that place is renewed: its units stay, and are brought up to date.
     """
     if any(folder.resolve().is_relative_to(course.root / name) for name in ("book", "models")):
-        raise InputError(f"{folder} would be copied into every later release. Name another place.")
+        raise InputError(f"{folder} would be copied into every later release. Choose another path.")
     as_zip = folder.suffix.lower() == ".zip"
     earlier = _earlier_zip(folder) if as_zip else Manifest.in_folder(folder)
     if earlier and earlier.created is None:
-        raise InputError(f"{folder} is a workspace from `mjc init`. Name a new folder.")
+        raise InputError(f"{folder} is a workspace from `mjc init`. Choose a new folder.")
     kept = earlier.files if earlier else {}
     stay = _earlier_units(course, kept)
     chosen = [unit for unit in course.published_units if unit in units or unit in stay]
@@ -42,7 +42,7 @@ def write_release(course: Course, units: Sequence[Unit], folder: Path) -> None:
     files = workspace_files(course, chosen)
     check_no_solution_leaks(course, files)
     manifest = Manifest.of(files, course_title(course), datetime.now(UTC))
-    files[MANIFEST] = record_text(manifest).encode()  # Last, so half a release never looks whole.
+    files[MANIFEST] = record_text(manifest).encode()  # Last, so a partial release has none.
     if as_zip:
         inside = {f"{folder.stem}/{name}": data for name, data in files.items()}
         write_output(folder.parent, {folder.name: zipped(inside)}, lambda *_: earlier is not None)
@@ -64,7 +64,7 @@ def describe_release(course: Course, path: Path) -> list[str]:
     checked = (
         "No solution was found in it."
         if all(unit.solution.is_file() for unit in units)
-        else "It could not be searched for solutions, since the course here lacks them."
+        else "It was not searched for solutions, because this copy of the course lacks them."
     )
     lines = [
         f"Release {manifest.id} is in {display_path(path)}. {checked}",
@@ -83,8 +83,9 @@ def describe_release(course: Course, path: Path) -> list[str]:
 def student_instructions(path: Path) -> list[str]:
     """What students do with a release that they download."""
     return [
-        f"A new student {'unpacks it, and ' * path.is_file()}runs in it: python course.py status",
-        "A student with a workspace runs there: python course.py update "
+        f"A new student {'unpacks it, and ' * path.is_file()}runs this in its folder:"
+        " python course.py status",
+        "A student with a workspace runs this in the workspace: python course.py update "
         + shell_line(path.resolve().name),
     ]
 
@@ -113,7 +114,7 @@ def _require_fit(course: Course, units: Sequence[Unit]) -> None:
     for unit in units:
         if not unit.solution.is_file() and starter_state(unit).edited:
             raise InputError(
-                f"{unit.starter} holds someone's work, and there is no solution to derive a fresh"
+                f"{unit.starter} has been edited, and there is no solution to generate a new"
                 " starter from. Release from a course that has its solutions."
             )
 
@@ -130,7 +131,7 @@ def _earlier_zip(path: Path) -> Manifest | None:
         pass
     raise InputError(
         f"{path} exists, and is not an unchanged release, so it will not be overwritten."
-        " Name a new file."
+        " Choose a new file name."
     )
 
 
@@ -139,7 +140,7 @@ def _require_safe_to_write(
 ) -> None:
     """Nothing in the folder may be lost, and what stays in it may hold no solution."""
     if folder.is_file():
-        raise InputError(f"{folder} is a file. Name a folder, or a file that ends in .zip.")
+        raise InputError(f"{folder} is a file. Choose a folder, or a file name that ends in .zip.")
     additions = {}
     for path in _content(folder):
         name, data = path.relative_to(folder).as_posix(), path.read_bytes()
@@ -147,12 +148,12 @@ def _require_safe_to_write(
             continue
         if earlier is None:
             raise InputError(
-                f"{folder} is neither empty nor an earlier release, and nothing in it will be"
-                " overwritten. Name a new folder."
+                f"{folder} is not empty, and is not an earlier release, so it will not be"
+                " overwritten. Choose a new folder."
             )
         if name in files or name in earlier.files:
             raise InputError(
-                f"{path} was edited there, and would be lost. Make that change in {course.root}"
+                f"{path} was edited, and the edit would be lost. Make that change in {course.root}"
                 " and delete this copy, or release to a new folder."
             )
         additions[str(path)] = data
@@ -173,5 +174,5 @@ def _require_clean_history(folder: Path) -> None:
     command = ["git", "log", "--all", "--format=%h", "--", *secret]
     if subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout:
         raise InputError(
-            f"The Git history of {folder} holds solutions. Release to a new repository."
+            f"The Git history of {folder} contains solutions. Release to a new repository."
         )

@@ -152,7 +152,7 @@ def parse_roster(text: str, name: str) -> Roster:
         if (first := lines.setdefault(normalised(student.key), student.line)) != student.line:
             raise InputError(
                 f"{name}:{student.line}: {student.key} is on line {first} too. Remove one,"
-                " or give each student an id of their own in a column headed `student`."
+                " or give each student a unique id in a column named `student`."
             )
     return roster
 

@@ -51,7 +51,7 @@ def require_headings(text: str, name: str) -> None:
     for line, cells in parse_records(text, name):
         if sum(map(bool, cells)) > 1 and ", " not in lines[line - 1]:
             raise InputError(
-                f"{name}:{line}: this may be a name, or a row of headings. Head the columns"
+                f"{name}:{line}: this may be a name, or a row of headings. Name the columns"
                 " `first name` and `last name`, or put each whole name in one cell."
             )
 
@@ -81,7 +81,7 @@ def listed_students(text: str, name: str) -> list[Student] | None:
 
 
 def plain_students(sheet: Sheet) -> list[Student]:
-    """The students of a table of one's own, or of Blackboard's or Brightspace's."""
+    """The students in the instructor's own table, or in a Blackboard or Brightspace export."""
     canvas, team = sheet.column("canvas id", "canvas"), sheet.column("team")
     ids = [column for word in _IDS + _LOGINS + _EMAILS + _GITHUB if (column := sheet.column(word))]
     whole_name = sheet.column(*_NAMES)
@@ -93,7 +93,7 @@ def plain_students(sheet: Sheet) -> list[Student]:
     )
     if not (ids or names):
         raise InputError(
-            f"{sheet.name}:{sheet.heading_line}: head a column `student`, `name`, `email` or"
+            f"{sheet.name}:{sheet.heading_line}: name a column `student`, `name`, `email` or"
             f" `github`. The headings are: {', '.join(sheet.headings)[:200]}."
         )
     sheet.report_unused_columns([canvas, team, *ids, *names])
@@ -105,7 +105,7 @@ def plain_students(sheet: Sheet) -> list[Student]:
         key = next(filter(None, (*words, name)), "")
         if not key:
             raise InputError(
-                f"{sheet.name}:{line}: this row names nobody. Fill it in or remove it."
+                f"{sheet.name}:{line}: this row has no name or id. Fill it in or remove it."
             )
         _refuse_rounded(key, sheet, line)
         account = row[canvas] if canvas else ""

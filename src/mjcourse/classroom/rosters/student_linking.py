@@ -34,7 +34,8 @@ def link_students(rosters: Mapping[str, Roster]) -> tuple[dict[str, Roster], lis
                     taken.add(person.key)
                     if clue is _name:
                         remarks.append(
-                            f"{row.key} in {unit} is taken for {person.key}: both are {row.name}."
+                            f"{row.key} in {unit} is treated as {person.key}, because both are"
+                            f" called {row.name}."
                         )
         for row in rows:
             key = keys[unit, row.key] = links.get(row.key, row.key)

@@ -1,4 +1,4 @@
-"""A file of who handed in when.
+"""Read a table of submission times.
 
 dateparser reads months' names in other languages. An ambiguous date, an unknown word or a zone's
 name such as CST is refused, because a wrong guess would change a late penalty.
@@ -29,7 +29,7 @@ def parse_times(text: str, name: str) -> list[tuple[str, str]]:
         if when not in _NO_TIME:
             with blamed_on(f"{name}:{line}"):
                 if not who:
-                    raise InputError(f"say whose time {when} is.")
+                    raise InputError(f"the time {when} has no student. Add one.")
                 times.append((who, parse_stated_time(when).isoformat()))
     return times
 
@@ -46,7 +46,7 @@ def _rows(sheet: Sheet) -> list[tuple[int, str, str]]:
     filled = [index for index, heading in enumerate(sheet.headings) if heading]
     if len(filled) != 2:
         raise InputError(
-            f"{sheet.name}:{sheet.heading_line}: head two columns `student` and `time`."
+            f"{sheet.name}:{sheet.heading_line}: name two columns `student` and `time`."
         )
     records = sheet.records
     if re.search(r"\d{4}|\d[:/]\d", sheet.headings[filled[1]]):  # A time, so not a heading.
@@ -67,7 +67,7 @@ def _time_columns(sheet: Sheet) -> list[str]:
         return [day] if day else []
     if len(clocks) > 1:
         raise InputError(
-            f"{sheet.name}:{sheet.heading_line}: {clocks[0]} and {clocks[1]} hold times of day."
-            " Keep the one of the submission."
+            f"{sheet.name}:{sheet.heading_line}: {clocks[0]} and {clocks[1]} contain times of day."
+            " Keep only the column with the submission times."
         )
     return [day, *clocks]

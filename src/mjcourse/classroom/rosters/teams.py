@@ -1,4 +1,4 @@
-"""A list of who is in which team."""
+"""Read a table of students and their teams."""
 
 from mjcourse.classroom.rosters.student import normalised
 from mjcourse.errors import InputError
@@ -15,7 +15,7 @@ def parse_teams(text: str, name: str) -> list[tuple[str, str]]:
     team, who = sheet.column(*_TEAM), sheet.column(*_WHO)
     if not (team and who):
         raise InputError(
-            f"{name}:{sheet.heading_line}: head two columns `student` and `team`, and give each"
+            f"{name}:{sheet.heading_line}: name two columns `student` and `team`, and give each"
             " student a row."
         )
     sheet.report_titles()
@@ -23,7 +23,7 @@ def parse_teams(text: str, name: str) -> list[tuple[str, str]]:
     teams: dict[str, str] = {}
     for line, row in sheet.rows:
         if row[team] and not row[who]:
-            raise InputError(f"{name}:{line}: say who is in {row[team]}.")
+            raise InputError(f"{name}:{line}: this row of {row[team]} has no student. Add one.")
         if row[team] and teams.setdefault(normalised(row[who]), row[team]) != row[team]:
             earlier = teams[normalised(row[who])]
             raise InputError(f"{name}:{line}: {row[who]} is also in {earlier}. Keep one row.")

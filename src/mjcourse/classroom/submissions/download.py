@@ -52,14 +52,14 @@ def open_download(path: Path, stack: ExitStack) -> tuple[str, list[Upload | Unma
         folder, place = wrapper, f"{place}{wrapper.name}/"
     if not any(isinstance(item, Upload) for item in found):
         raise InputError(
-            f"{display_path(path)} holds no submissions. Give the download from your learning"
+            f"{display_path(path)} contains no submissions. Give the download from your learning"
             " platform, or a folder with one folder for each student, such as ann/starter.py."
         )
     for item in found:
         if isinstance(item, Upload) and UNDECODED in item.sender.name:
             raise InputError(
                 f"In {display_path(path)}, the name {item.sender.name} is not UTF-8, so it cannot"
-                " be read for certain. Give the platform's own download. Or unpack your zip on"
+                " be read reliably. Give the platform's own download. Or unpack your zip on"
                 " the computer that made it, and give the folder."
             )
     return place, found
@@ -75,8 +75,8 @@ def _top(path: Path, stack: ExitStack) -> FileTreeEntry:
     if not top.is_zip:
         raise InputError(
             f"{display_path(path)} is neither a folder nor a zip file. If it is another kind of"
-            " archive, unpack it. If it is one student's work, give the folder above the"
-            " student's own."
+            " archive, unpack it. If it is one student's work, give the folder that contains"
+            " the student's folder."
         )
     try:
         return top.unzipped(stack, MAX_DOWNLOAD_LISTING_BYTES)

@@ -31,7 +31,7 @@ def audit_grader(unit: Unit, pool: WorkerPool) -> Iterator[AuditResult]:
         unit.id, "the grader gives the reference full marks", reference.error or failing
     )
     earned = f"it earns {starter.score:g}" if starter.score else ""
-    yield AuditResult(unit.id, "the grader gives a fresh starter none", starter.error or earned)
+    yield AuditResult(unit.id, "the grader gives a fresh starter 0", starter.error or earned)
     signatures = read_hints(unit).symptoms
     if len(signatures) != len(mistakes):
         yield AuditResult(unit.id, "the hints are current", "run `mjc sync`")
@@ -44,6 +44,6 @@ def audit_grader(unit: Unit, pool: WorkerPool) -> Iterator[AuditResult]:
 def _difference(checked: MistakeSignature, graded: GradeResult) -> str:
     failures = [outcome for outcome in graded.outcomes if not outcome.passed]
     if (names := [outcome.name for outcome in failures]) != checked.fails:
-        return f"it fails {names}, and under a check {checked.fails}"
+        return f"it fails {names}, but `mjc check` fails {checked.fails}"
     hints = {outcome.hint for outcome in failures if outcome.hint}
     return "" if hints == {checked.hint} else f"its hints are {[hint.mistake for hint in hints]}"

@@ -29,7 +29,7 @@ class FollowThroughJob:
 def find_follow_through(
     job: FollowThroughJob, reference: ReferenceParts, rerun: Rerun
 ) -> FollowThrough:
-    """Replace the faulty functions, lowest first, so that each is tried on sound ones below it.
+    """Replace the faulty functions, lowest first, so that each calls only correct ones.
 
     The code can read the reference in a rerun, so nothing that it wrote is kept from one.
     """
@@ -83,10 +83,10 @@ class _PatchedProgram:
         }
 
     def next_to_replace(self, failures: Collection[Outcome]) -> set[str]:
-        """The lowest of the faulty functions on which a test that may still earn a share rests."""
+        """The lowest faulty functions that are used by a test which may still earn a share."""
         faulty = {name for test in failures for name in test.called} - self.replaced
         open_tests = (test for test in failures if self.replaced.isdisjoint(test.called))
         useful = faulty & self.below({name for test in open_tests for name in test.called})
         lowest = {name for name in useful if useful.isdisjoint(self.below([name]))}
-        # A test may have called sound functions before the one that failed it.
+        # A test may have called correct functions before the one that made it fail.
         return lowest & {test.function for test in failures} or lowest

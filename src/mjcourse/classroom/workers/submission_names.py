@@ -1,4 +1,4 @@
-"""Find which top-level names of a hand-in's files use which others, without running them."""
+"""Find which top-level names of a submission's files use which others, without running them."""
 
 import ast
 import warnings

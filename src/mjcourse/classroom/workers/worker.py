@@ -107,17 +107,17 @@ class GradingWorker:
         spec = self.spec
         if spec.library != library_digest():
             return GradeResult(
-                error="A worker has another mjcourse, NumPy or MuJoCo. Install the same."
+                error="A worker has a different mjcourse, NumPy or MuJoCo. Use the same versions."
             )
         if not spec.may_run_unsandboxed:
-            self._sandbox.require("Add --no-sandbox, which the term remembers.")
+            self._sandbox.require("Add --no-sandbox, which is saved for the term.")
         self._warm_up()
         work = SubmissionFiles.of_code(spec.reference)
         outcomes = self._run(work, spec.conditions.seed, hints=False).outcomes
         failure = next((outcome for outcome in outcomes if not outcome.passed), None)
         if spec.reference and failure:
             return GradeResult(
-                error=f"The reference itself fails {failure.name}: {failure.message}\nCorrect the"
+                error=f"The reference solution fails {failure.name}: {failure.message}\nFix the"
                 " test, or try another --seed, or a larger --time-limit or --memory."
             )
         error = _graders_fault(outcomes, [])

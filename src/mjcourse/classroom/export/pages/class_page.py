@@ -19,13 +19,13 @@ from mjcourse.units.shell_commands import install_command
 
 # Each problem status with its heading and advice, most urgent first.
 _PROBLEM_STATUSES: dict[Status, tuple[str, str]] = {
-    "error": ("Not graded", "The fault may be the grader's, so there is no score. Grade again."),
+    "error": ("Not graded", "The grader may have failed, so there is no score. Grade again."),
     "unreadable": ("Unreadable", "There was no code to test. Ask for the file again."),
     "broken": ("Failed to load", "Some tests need a statement that was skipped. The others count."),
     "timeout": ("Ran out of time", "The tests that finished still count."),
     "crashed": ("Crashed", "The tests that finished still count."),
     "missing": ("Missing", "Nothing was handed in."),
-    "pending": ("No mark yet", "The work is not due, or you have a part of it to mark."),
+    "pending": ("No mark yet", "The work is not due yet, or a part is not marked yet."),
 }
 _MOST_BARS = 12
 
@@ -146,7 +146,7 @@ class ClassPage:
         )
 
     def _unlisted_slips(self) -> list[tuple[str, str, list[_StudentRow]]]:
-        """Each function and kind of slip that no hint named, with its students, commonest first."""
+        """The students with each mistake that has no hint, by function and kind, most first."""
         groups = sorted(self._slips.items(), key=lambda group: (-len(group[1]), group[0]))
         return [
             (function, kind, sorted(map(self._rows.__getitem__, students), key=_alphabetical))

@@ -13,7 +13,7 @@ from mjcourse.grading.engine.results import Outcome
 from mjcourse.grading.formatting import failure_paragraphs
 from mjcourse.units import Unit
 
-_HELD = "Your instructor has to look at your hand-in before it gets a mark."
+_HELD = "Your instructor must review your submission before it gets a mark."
 
 
 @dataclass
@@ -26,12 +26,12 @@ class _TestEntry:
     """The explanation, as pieces of `prose`, `code` or the `call`."""
     same_as: int | None = None
     follows: str = ""
-    """If that test fails otherwise, the function that both use."""
+    """The function that both tests use, if that test fails with a different message."""
     hinted_in: int | None = None
     plots: list[SvgPlot] = field(default_factory=list)
     earned: float = 0.0
     follows_through: str = ""
-    """If it fails and earns a share, on what condition it passes."""
+    """For a test with follow-through marks, the condition under which it passes."""
 
 
 def feedback_html(

@@ -66,10 +66,10 @@ def plots(curves: Curves) -> list[SvgPlot]:
         lines = [(_EXPECTED, curves.source, expected[:, column])]
         lines.append((_YOURS, "yours", actual[:, column]))
         axis, offset = _value_axis(np.concatenate([expected[:, column], actual[:, column]]))
-        title = f"{labels[column]}, less {offset:.12g}" if offset else labels[column]
+        title = f"{labels[column]}, minus {offset:.12g}" if offset else labels[column]
         apart = f"{number(widest[column], 2)} {units[column]}".rstrip()
-        description = f"Your {names[column]} beside {curves.source}: they are up to {apart} apart."
-        panels.append(frame.plot(title.replace("less -", "plus "), description, axis, lines))
+        description = f"Your {names[column]} and {curves.source} differ by up to {apart}."
+        panels.append(frame.plot(title.replace("minus -", "plus "), description, axis, lines))
 
     floor = curves.atol / 1e3 or 1e-18
     powers = np.log10(np.maximum(gap[:, worst], floor))
@@ -78,10 +78,10 @@ def plots(curves: Curves) -> list[SvgPlot]:
     lines.append((_ALLOWED, "allowed", np.full(2, allowed)))
     axis = _log_axis(min(powers.min(), allowed), max(powers.max(), allowed))
     description = (
-        f"The gap on a log scale. It reaches {number(widest.max(), 2)},"
+        f"The difference on a log scale. It reaches {number(widest.max(), 2)},"
         f" where {number(curves.atol, 2)} is allowed."
     )
-    return [*panels, frame.plot("gap", description, axis, lines)]
+    return [*panels, frame.plot("difference", description, axis, lines)]
 
 
 class _TimeAxis:
