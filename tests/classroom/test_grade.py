@@ -193,7 +193,7 @@ def test_private_tests_count_and_stay_private(fall, hand_in, grade):
     hand_in("in", {"ann": RIGHT, "bo": RIGHT.replace("t * t", "t * abs(t)"), "cy": peeks})
     assert scores(grade("in", *FALL)) == {"ann": 2, "bo": 1, "cy": 0}
     page = Path("out/0.1/feedback/bo.html").read_text("utf-8")
-    assert "not among those that were handed out" in page and "-77" not in page
+    assert "This test is private" in page and "-77" not in page
 
 
 def test_a_module_that_the_grader_lacks_is_no_zero(course, hand_in, grade):

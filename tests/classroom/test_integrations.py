@@ -323,7 +323,7 @@ def test_a_fault_of_the_graders_leaves_no_score(gradescope):
     finally:
         tests.write_text(TESTS)
     assert results is None
-    assert "The reference itself fails test_half" in for_staff
+    assert "The reference solution fails test_half" in for_staff
 
 
 def test_a_reference_that_is_slow_until_it_has_compiled_is_given_the_time(arithmetic, tmp_path):

@@ -5,6 +5,7 @@ import json
 import os
 import tarfile
 import zipfile
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import pytest
@@ -514,3 +515,19 @@ def test_a_code_page_is_refused_in_a_students_name_and_harmless_in_a_files(tmp_p
     path.write_bytes(data.replace(b"Zo#/~", b"Zo\x89/U"))
     with pytest.raises(InputError, match=r"is not UTF-8.*unpack your zip"):
         list(collect(path, unit))
+
+
+def test_an_attempts_id_follows_its_files_and_not_the_wording_of_messages(tmp_path, unit):
+    def attempt(case, name):
+        folder = tmp_path / case / "ann"
+        folder.mkdir(parents=True)
+        (folder / name).write_bytes(b"text")
+        return collect_one(folder, unit).attempt
+
+    names = ["work.rar", "other.rar", "work.txt", "other.txt", "work.zip", "other.zip"]
+    attempts = [attempt(name, name) for name in names]
+    assert len({one.id for one in attempts}) == len(names)
+    first = attempts[0]
+    assert first.problem and first.unopened and first.notes
+    reworded = replace(first, problem="New words.", unopened="New words.", notes=("New words.",))
+    assert reworded.id == first.id == attempt("again", "work.rar").id

@@ -95,7 +95,7 @@ def test_every_way_of_saving_a_sheet_gives_the_same_corner(wishbones, read, save
         (lambda c: sheet(c, flip=(1, 1, -1)), "z points up"),
         (lambda c: sheet(c, "name,long,lat,vert"), "needs the headings"),
         (lambda c: "# tyre_radius: 0.3\n" + sheet(c), "same units as the hardpoints"),
-        (lambda c: "# spring_n_per_m: 35,000\n" + sheet(c), "nothing between thousands"),
+        (lambda c: "# spring_n_per_m: 35,000\n" + sheet(c), "no thousands separator"),
         (lambda c: sheet(c, "name,y,x,z"), "does not run along y"),
         (lambda c: "# tyre_radus: 300\n" + sheet(c), "Did you mean tyre_radius"),
     ],

@@ -60,4 +60,4 @@ def test_open_serves_until_it_is_interrupted(site, monkeypatch, port_is_taken):
     assert (seen["page"], seen["kind"]) == (b"The first page", "application/wasm")
     assert seen["address"].startswith("http://127.0.0.1:") and seen["address"] in result.output
     assert seen["address"].startswith(other.address) != port_is_taken
-    assert ("is taken" in result.output) == port_is_taken
+    assert ("is in use" in result.output) == port_is_taken

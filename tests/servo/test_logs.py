@@ -152,7 +152,7 @@ def with_entry(**changes):
         (lambda text: text.replace("torque_enable", "torque_enabled"), "but no torque_enable"),
         (lambda text: text.replace("entries", "rows"), 'a log needs "entries"'),
         (lambda text: text.replace('"kp"', '"mass"'), "'mass' is set twice"),
-        (lambda text: text[:500], "cut short"),
+        (lambda text: text[:500], "end of the file missing"),
         (lambda text: "[" * 100_000, "nested too deeply"),
     ],
 )
@@ -170,7 +170,10 @@ def test_a_bad_log_is_named_with_its_row(saved, edit, message):
         (lambda text: text.replace(str(LOG.position[3]), ""), ":12: position is missing"),
         (lambda text: text.replace(str(LOG.position[3]), '"1,5"'), "Use one decimal mark"),
         (lambda text: text.replace(".", ","), ":9: there are 9 cells under the 5 headings"),
-        (lambda text: text.replace("speed", "position"), ":8: two columns are headed position"),
+        (
+            lambda text: text.replace("speed", "position"),
+            ":8: two columns have the heading position",
+        ),
         (lambda text: as_columns(text).replace(",200.0,", ",400.0,", 1), ":3: kp changes"),
         (lambda text: text.replace(",position", ",position (deg)"), "but no position"),
         (lambda text: text.replace(str(LOG.timestamp[3]), "#REF!"), ":12: timestamp cannot be"),

@@ -75,7 +75,7 @@ class SafeZip:
             self._zip = zipfile.ZipFile(_ShortReads(file, max_listing))
         except _ReadTooLongError:
             raise self._error(
-                f"{name} holds too many files.", "Zip only the work itself."
+                f"{name} contains too many files.", "Zip only the work itself."
             ) from None
         except _DAMAGE:
             raise self._damage(f"{name} is damaged, or is not a zip file.") from None
@@ -89,7 +89,9 @@ class SafeZip:
         if info.flag_bits & _ENCRYPTED:
             raise self._error(f"{self._name} has a password.", "Zip it again without one.")
         if info.compress_type not in _METHODS:
-            raise self._error(f"{self._name} is packed in an unusual way.", "Zip it with Deflate.")
+            raise self._error(
+                f"{self._name} uses an unsupported compression method.", "Zip it with Deflate."
+            )
         try:
             with self._zip.open(info) as file:  # It ends at the size that was checked above.
                 return b"".join(iter(lambda: file.read(MB), b""))

@@ -95,13 +95,18 @@ class Attempt:
     notes: tuple[str, ...] = ()
     release: str = ""
     """The release that `mjc submit` recorded."""
+    listing: str = ""
+    """A hash of all the files' names, if there is a problem or a note about any of them."""
 
     @cached_property
     def key(self) -> str:
-        """A hash that identifies the attempt across downloads."""
+        """A hash that identifies the attempt across downloads, and across versions of mjcourse.
+
+        `manual.csv` refers to it, so it must not depend on the wording of a message.
+        """
         files = tuple(replace(file, upload="") for file in self.files)
-        facts = json.dumps(replace(self, origin="", files=files), default=vars)
-        return sha256(facts.encode())
+        facts = replace(self, origin="", files=files, problem="", unopened="", notes=())
+        return sha256(json.dumps([facts, bool(self.unopened)], default=vars).encode())
 
     @property
     def id(self) -> str:

@@ -95,7 +95,10 @@ def grade(
         if withdraw:
             term.withdraw()
             for unit in term.units:
-                terminal.say(f"{unit.label} is withdrawn. To restore it, grade its download.")
+                terminal.say(
+                    f"{unit.label} is withdrawn. To restore it, grade each of its downloads again,"
+                    " with the same options, roster, times and teams."
+                )
             return
         with (
             dask_pool(scheduler) if scheduler else local_pool(jobs) as pool,

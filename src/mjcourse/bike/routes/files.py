@@ -119,7 +119,7 @@ def _number(text: str, name: str, place: str, may_lack_height: bool = True) -> f
     if value is None or not abs(value) <= limit:
         raise InputError(
             f"{place}: {name} is {text[:40]!r}. It must be a plain number within ±{limit:g},"
-            " with no unit, and nothing between thousands."
+            " with no unit, and no thousands separator."
         )
     return value
 

@@ -112,6 +112,7 @@ def _stored_attempt(book: Gradebook, row: Any) -> StoredAttempt:
         problem=problem,
         notes=tuple(json.loads(notes)),
         release=release,
+        listing=content_hash([problem, notes]),  # Format 1 kept no other trace of unread files.
     )
     return StoredAttempt(attempt, datetime.fromisoformat(read_at).timestamp())
 

@@ -18,7 +18,7 @@ WORKFLOW = ".github/workflows/classroom.yml"
 def write_github_template(course: Course, units: Sequence[Unit], folder: Path) -> list[str]:
     """Write or update the repository's files, and return the messages for the instructor."""
     if folder.suffix.lower() == ".zip":
-        raise InputError(f"{folder} names a zip, and a repository is a folder. Name a folder.")
+        raise InputError(f"{folder} names a zip, and a repository is a folder. Choose a folder.")
     write_release(course, units, folder)
     lines = describe_release(course, folder)
     workflow, path = template("classroom.yml"), folder / WORKFLOW
@@ -26,12 +26,12 @@ def write_github_template(course: Course, units: Sequence[Unit], folder: Path) -
         write_files(folder, {WORKFLOW: workflow})
     elif read_text(path).encode() != workflow:
         lines.append(
-            f"{display_path(path)} differs from ours, and was kept. Delete it to get a new one."
+            f"{display_path(path)} has been changed, and was kept. Delete it to get a new one."
         )
     return [
         *lines,
         "Push that folder to a new repository, and tick “Template repository” in its settings.",
-        "A student clones their copy of it, and runs there: python course.py status",
+        "A student clones their copy of it, and runs this in the clone: python course.py status",
         "The workflow's results are feedback: the seed is public, and students can edit the tests.",
         "For marks, clone each into a folder named after the student, and run: "
         + mjc_command("grade", "clones", "--unit", units[0].id, "--out", "marks"),

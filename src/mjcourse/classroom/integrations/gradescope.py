@@ -83,7 +83,7 @@ def _check_arguments(course: Course, units: Sequence[Unit], folder: Path, seed: 
     if folder.suffix.lower() == ".zip" and len(units) > 1:
         raise InputError(f"{folder} can grade one unit. Choose it with --unit, or name a folder.")
     if folder.suffix.lower() != ".zip" and folder.is_file():
-        raise InputError(f"{folder} is a file. Name a folder, or a file that ends in .zip.")
+        raise InputError(f"{folder} is a file. Choose a folder, or a file that ends in .zip.")
     for unit in units:
         if not (unit.solution.is_file() and unit.tests):
             raise InputError(
@@ -94,7 +94,7 @@ def _check_arguments(course: Course, units: Sequence[Unit], folder: Path, seed: 
         if (place / MANIFEST).is_file() or place in (course.root / "book", course.root / "models"):
             raise InputError(
                 f"Students get what is in {place}, and an autograder holds the solution."
-                " Name another place."
+                " Choose another place."
             )
 
 
@@ -116,6 +116,6 @@ def _earlier_seed(path: Path, unit: Unit) -> str:
     if config is None or config.unit != unit.relative_path:
         raise InputError(
             f"{path} exists, and is not an autograder for {unit.label}, so it will not be"
-            " overwritten. Move it away, or name another place."
+            " overwritten. Rename it, or choose another place."
         )
     return config.seed

@@ -36,7 +36,7 @@ def grade_submission(
     files = files_to_test(attempt, ManualMark())
     if not files:
         problem = attempt.problem or (
-            f"More than {MOST_FILES_TESTED} files may be your work. Hand in the one that you mean."
+            f"More than {MOST_FILES_TESTED} files may be your work. Submit only the one to mark."
         )
         failures = [
             Outcome(test.name, test.title, test.points, test.extension, False, problem)

@@ -1,5 +1,6 @@
 """Group a download's files into attempts: one sender's submission at one time."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -105,7 +106,7 @@ def _with_files(
         notes, release = notes + changed + left_out, release or recorded
     own = {candidate.file.path for candidate in code}
     if any(is_solution(file.name) and file.path not in own for file in contents.files):
-        notes.append("solution.py is the course's own, and was not tested.")
+        notes.append("solution.py is the course's reference solution, and was not tested.")
     if not chosen:
         typed = [file.path for file in contents.files if _is_typed_or_linked(file)]
         contents.unopened += [f"{path} is a link, or text typed into a form." for path in typed]
@@ -121,6 +122,8 @@ def _with_files(
         notes=tuple(dict.fromkeys(notes + unread + contents.troubles))[:_MAX_NOTES],
         release=release,
     )
+    if attempt.problem or attempt.unopened or attempt.notes:
+        attempt = replace(attempt, listing=sha256(json.dumps(contents.names()).encode()))
     return Submission(attempt, works, {sha256(data): data for data in documents.values()})
 
 

@@ -91,12 +91,12 @@ class CandidateFinder:
             return " ".join(list(dict.fromkeys(contents.troubles))[:3])
         if contents.other_units:
             others = some_of(contents.other_units)
-            return f"The hand-in holds {others}, but no starter of {self._unit.label}."
+            return f"The submission contains {others}, but no starter of {self._unit.label}."
         if not contents.files:
-            return "The hand-in is empty."
+            return "The submission is empty."
         return (
             "There is nothing to test in"
-            f" {some_of([file.path for file in contents.files])}. Hand in starter.py or a"
+            f" {some_of([file.path for file in contents.files])}. Submit starter.py or a"
             " notebook, alone or in a .zip file."
         )
 

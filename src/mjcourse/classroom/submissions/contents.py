@@ -75,11 +75,17 @@ class SubmissionContents:
         self.unopened: list[str] = []
         """The `troubles` about files that are not damaged, and so may contain the work."""
         self.other_units: list[str] = []
+        self._unreadable: list[SubmittedFile] = []
         self._unit, self._stack = unit, stack
         self._entries = self._zips = self._zip_bytes = self._read_bytes = 0
         for upload in uploads:
             name = upload.name or ("" if upload.entry.kind == "folder" else upload.entry.name)
             self._add(SubmittedFile((name,) if name else (), upload.entry, upload), nesting=0)
+
+    def names(self) -> list[str]:
+        """All that was found: the paths of the files, readable or not, and the other units."""
+        paths = {file.path for file in (*self.files, *self.skipped, *self._unreadable)}
+        return sorted({*paths, *self.other_units})
 
     def read(self, file: SubmittedFile, limit: int) -> bytes:
         """The file's bytes, which count towards the submission's size limit."""
@@ -87,24 +93,25 @@ class SubmissionContents:
             self._read_bytes += file.entry.size
         if self._read_bytes > MAX_READ_BYTES:
             raise SubmissionTooLargeError(
-                f"The hand-in holds more than {MAX_READ_BYTES // MB} MB of code."
-                " Hand in this unit's files alone."
+                f"The submission contains more than {MAX_READ_BYTES // MB} MB of code."
+                " Submit only this unit's files."
             )
         return file.entry.read(limit)
 
     def try_to_read(self, file: SubmittedFile, limit: int) -> bytes | None:
         """The file's bytes, or None after adding the error to `troubles`."""
-        with self._noting_trouble():
+        with self._noting_trouble(file):
             return self.read(file, limit)
         return None
 
     @contextmanager
-    def _noting_trouble(self) -> Iterator[None]:
+    def _noting_trouble(self, file: SubmittedFile) -> Iterator[None]:
         try:
             yield
         except SubmissionTooLargeError:
             raise
         except InputError as error:
+            self._unreadable.append(file)
             self.troubles.append(str(error))
             self.unopened += [] if isinstance(error, DamagedZipError) else [str(error)]
 
@@ -112,10 +119,10 @@ class SubmissionContents:
         self._entries += 1
         if self._entries > MAX_FILES or len(file.parts) > MAX_DEPTH:
             raise SubmissionTooLargeError(
-                f"The hand-in holds more than {MAX_FILES:,} files, or folders more than"
-                f" {MAX_DEPTH} deep. Hand in this unit's files alone."
+                f"The submission contains more than {MAX_FILES:,} files, or folders more than"
+                f" {MAX_DEPTH} deep. Submit only this unit's files."
             )
-        with self._noting_trouble():
+        with self._noting_trouble(file):
             if file.entry.kind == "folder":
                 self._add_folder(file, nesting)
             elif file.entry.is_zip:
@@ -125,7 +132,7 @@ class SubmissionContents:
                 self.troubles.append(f"{file.path} {WHY_SKIPPED[file.entry.kind]}.")
                 self.unopened += self.troubles[-1:] if is_code(file.name) else []
             elif split_name(file.name)[1] in OTHER_ARCHIVES:
-                raise InputError(f"{file.path} is an archive, but not a zip. Hand in a .zip file.")
+                raise InputError(f"{file.path} is an archive, but not a zip. Submit a .zip file.")
             else:
                 self.files.append(file)
 
@@ -155,14 +162,14 @@ class SubmissionContents:
 
     def _unzipped(self, file: SubmittedFile, nesting: int) -> FileTreeEntry:
         if nesting >= MAX_NESTING:
-            raise InputError(f"{file.path} lies inside {MAX_NESTING} zips. Zip the work once.")
+            raise InputError(f"{file.path} is inside {MAX_NESTING} nested zips. Use only one zip.")
         if self._zips >= MAX_ZIPS:
             raise InputError(f"Only the first {MAX_ZIPS} zips were opened.")
         size = MAX_TAR_BYTES if file.name.lower().endswith(TAR_SUFFIXES) else file.entry.size
         if self._zip_bytes + size > MAX_ZIP_BYTES:
             raise InputError(
-                f"{file.path} takes the hand-in's zips past {MAX_ZIP_BYTES // MB} MB."
-                " Hand in this unit's files alone."
+                f"{file.path} makes the submission's zips larger than {MAX_ZIP_BYTES // MB} MB."
+                " Submit only this unit's files."
             )
         self._zips += 1
         self._zip_bytes += size

@@ -179,7 +179,7 @@ def _from_own_folder(
         return upload
     student = _student_of(entry, names)
     if student not in students:
-        reason = "It is not in a student's folder, nor a file of work named for one."
+        reason = "It is not in a student's folder, and is not a code file with a student's name."
         return _unmatched(entry, reason)
     name = "" if entry.kind == "folder" else entry.name
     return Upload(Submitter("folder", student, student), entry, name)
@@ -197,7 +197,7 @@ def _holds_code(name: str) -> bool:
 
 
 def _unnamed(entry: FileTreeEntry) -> UnmatchedFile:
-    return _unmatched(entry, "Its name does not say whose it is, as the others' names do.")
+    return _unmatched(entry, "Unlike the other files, its name does not identify a student.")
 
 
 def _unmatched(entry: FileTreeEntry, reason: str) -> UnmatchedFile:

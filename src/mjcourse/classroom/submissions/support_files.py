@@ -47,7 +47,7 @@ def support_files(
         else:
             files["/".join(parts)] = data
             room -= len(data)
-    note = f"Left out as too large, too many, damaged or oddly named: {some_of(left_out)}."
+    note = f"Not used (too large, too many, damaged or with an invalid name): {some_of(left_out)}."
     return files, [note] if left_out else []
 
 

@@ -40,5 +40,5 @@ def tar_as_zip(file: IO[bytes], name: str) -> IO[bytes]:
     except InputError:
         raise
     except (tarfile.TarError, zlib.error, OSError, EOFError, ValueError, RecursionError):
-        raise InputError(f"{name} cannot be unpacked. Hand in a .zip file.") from None
+        raise InputError(f"{name} cannot be unpacked. Submit a .zip file.") from None
     return repacked

@@ -178,7 +178,7 @@ def _shock_rates(settings: Settings, tyre_radius_m: float | None) -> dict[str, A
     if 0 < real(settings.get("spring_n_per_m", 0), "spring_n_per_m") < softest:
         raise InputError(
             f"spring_n_per_m is {settings['spring_n_per_m']:g}. Give it in N/m, not N/mm,"
-            " with nothing between thousands."
+            " with no thousands separator."
         )
     return {name: settings[key] for key, name in SHOCK_RATES.items() if key in settings}
 
