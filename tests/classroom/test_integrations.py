@@ -356,7 +356,7 @@ def test_a_template_is_renewed_and_keeps_an_edited_workflow(course, fall, tmp_pa
     assert "was kept" in "".join(write_github_template(course, [course.unit("0.2")], folder))
     assert workflow.read_text() == "name: Mine\n"
     assert len(Course(folder).units) == 2 and not Course(folder).has_solutions
-    with pytest.raises(InputError, match="Name a folder"):
+    with pytest.raises(InputError, match="Choose a folder"):
         write_github_template(course, [fall], tmp_path / "template.zip")
 
 

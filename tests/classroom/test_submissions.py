@@ -284,7 +284,7 @@ def test_a_whole_clone_gives_this_unit_alone_and_never_the_reference(ann, unit, 
     names = set(only_work(hand_in).files)
     assert {"tools/maths.py", "run-1.csv"} < names
     assert not names & {"solution.py", "solution copy.py", "mistakes.py", "plot.png"}
-    assert "solution.py is the course's own" in hand_in.attempt.notes[0]
+    assert "solution.py is the course's reference" in hand_in.attempt.notes[0]
 
 
 def test_an_untouched_starter_is_no_rival(ann, fresh):
@@ -337,7 +337,7 @@ def test_each_plausible_file_is_found_by_what_it_holds(ann, files, plausible):
     assert list(works(ann(files))) == plausible.split()
 
 
-UNOPENED = ("work.rar", "larger than 20 MB", "leads out", "inside 3 zips")
+UNOPENED = ("work.rar", "larger than 20 MB", "leads out", "inside 3 nested zips")
 
 
 def nested(depth):
@@ -353,10 +353,13 @@ def nested(depth):
         ({"work.zip": "PK"}, "damaged"),
         ({"work.zip": zipped({"starter.py": bytes(20_000_001)})}, "larger than 20 MB"),
         ({"work.zip": zipped({"../../starter.py": work(1)})}, "leads out"),
-        (nested(4), "inside 3 zips"),
+        (nested(4), "inside 3 nested zips"),
         ({"conftest.py": "import pytest\n" + work(1)}, "nothing to test"),
         ({"solution.py": "### BEGIN SOLUTION\n" + work(1), "demo.py": ""}, "nothing to test"),
-        ({"projects/p02_tyre/starter.py": work(1)}, "holds Project 2, but no starter of Project 1"),
+        (
+            {"projects/p02_tyre/starter.py": work(1)},
+            "contains Project 2, but no starter of Project 1",
+        ),
     ],
 )
 def test_a_problem_is_that_students_alone(ann, files, cause):
@@ -386,7 +389,7 @@ def test_support_files_are_bounded_and_can_be_written_anywhere(ann, monkeypatch)
     files = dict.fromkeys(odd, "") | {"starter.py": work(1), "big.csv": "1" * 101}
     hand_in = ann({"work.zip": zipped(files)})
     assert set(only_work(hand_in).files) == {"starter.py", "A.py"}
-    assert "Left out" in hand_in.attempt.notes[-1]
+    assert "Not used" in hand_in.attempt.notes[-1]
 
 
 @pytest.mark.parametrize("is_changed", [False, True])

@@ -144,7 +144,7 @@ def test_an_older_release_needs_force(work, later, tmp_path):
         ({"files": {"absent.py": "0"}}, "absent.py is missing"),
         ({"files": {STARTER: "0"}}, "starter.py is changed"),
         *[
-            ({"files": {name: "0"}}, "no place for a file")
+            ({"files": {name: "0"}}, "not a safe path")
             for name in ("../a", "/a", "C:/a", "a\\b", ".git/config", ".GIT./config", "a//b")
         ],
     ],

@@ -113,7 +113,7 @@ def test_a_forged_value_is_the_codes_own_failure(confined, forged):
 
 def test_many_slow_calls_add_up(confined):
     impl = confined("import time; time.sleep(0.3); return 1", "", time_limit_s=0.15)
-    with pytest.raises(Fault, match="in all"):
+    with pytest.raises(Fault, match="in total"):
         for _ in range(30):
             impl.f()
 

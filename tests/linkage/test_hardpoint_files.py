@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 
 import mujoco
@@ -184,7 +185,7 @@ def test_the_command_gives_the_other_curves_without_a_tyre_radius(mjc, wishbones
     assert found["design"]["kpi_deg"] == pytest.approx(wishbones.sweep().kpi_deg[0])
     assert "scrub_m" not in found["design"] and not found["axle"]
     assert sum("tyre_radius" in note for note in found["notes"]) == 3
-    assert "nan" not in (tmp_path / "out" / "animation.svg").read_text()
+    assert not re.search(r"\bnan\b", (tmp_path / "out" / "animation.svg").read_text())
 
 
 def test_a_front_multi_link_with_x_reversed_is_refused(read):

@@ -85,7 +85,7 @@ def test_a_trailing_arm_turns_about_its_hinge():
         "wheel_centre": (0, 0.7, 0),
         "spindle": (0, 0.6, 0),
     }
-    sweep = trailing_arm(points).sweep(TRAVEL)
+    sweep = trailing_arm(points, tyre_radius_m=0.3).sweep(TRAVEL)
     np.testing.assert_allclose(
         sweep.wheel_centre_m[:, 0], 0.4 - np.sqrt(0.16 - TRAVEL**2), atol=1e-12
     )
