@@ -367,3 +367,20 @@ def test_a_weak_batterys_voltage_does_not_alternate_while_the_servos_move(motor_
     volts = [(run([controller], 1), battery.voltage)[1] for _ in range(1000)]
     # An alternating voltage has second differences of twice its range.
     assert np.abs(np.diff(volts[20:], 2)).max() < 0.02 * servo.vin
+
+
+def test_a_restored_state_does_not_depend_on_the_run_before(servo):
+    runs = []
+    for steps in (10, 29, 30, 31, 60):
+        model, data = simulation = robot()
+        controller = aimed(servo, ["a", "b"], simulation, vin_drop_resistance=8.0)
+        run([controller], 30)
+        saved = copy.copy(data)
+        mujoco.mj_resetData(model, data)
+        controller.q_target = -1.0
+        run([controller], steps)
+        mujoco.mj_copyData(data, model, saved)
+        controller.reset()
+        controller.q_target = 1.0
+        runs.append(run([controller], 50))
+    assert all(np.array_equal(one, runs[0]) for one in runs)

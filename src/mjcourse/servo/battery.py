@@ -42,9 +42,9 @@ class Battery:
     Pass one battery to several controllers, and their currents add up. The three values
     may be changed while a simulation runs, to let the battery run down.
 
-    The voltage follows from the previous step's current. That is unstable if the loop gain,
-    `resistance` times the sum of |duty cycle| / R, reaches 1. The battery then solves for the
-    voltage at which the previous duty cycles are in balance.
+    The voltage follows from the previous step's current. That is unstable if the loop gain
+    reaches 1: that is `resistance` times the sum of the absolute duty cycles, over R. The battery
+    then solves for the voltage at which the previous duty cycles are in balance.
     """
 
     vin = _setting(_VIN, "vin", "The voltage with no load.", above=0)
@@ -76,7 +76,7 @@ class Battery:
     def voltage(self) -> float:
         """The terminal voltage at that current, which the next `update()` gives the servos."""
         time_s = 0.0 if self._mujoco_data is None else self._mujoco_data.time
-        return float(next_voltage(self._circuit.copy(), time_s, self._torques()))
+        return float(next_voltage(self._circuit.copy(), time_s, self._torques(), False))
 
     def admit(self, dofs: Sequence[int], motor: Motor, vin: float) -> None:
         """Check `vin`, and any that is assigned later, against the motor of these joints."""
@@ -98,7 +98,9 @@ class Battery:
 
 
 @equation
-def next_voltage(circuit: np.ndarray, time_s: float, qfrc_actuator: np.ndarray) -> float:
+def next_voltage(
+    circuit: np.ndarray, time_s: float, qfrc_actuator: np.ndarray, is_restart: bool
+) -> float:
     """The voltage for this step. It is the same for every controller that shares the battery."""
     amps = _current(circuit, qfrc_actuator)
     if time_s != circuit[_TIME] or amps != circuit[_AMPS]:
@@ -107,6 +109,8 @@ def next_voltage(circuit: np.ndarray, time_s: float, qfrc_actuator: np.ndarray) 
             for index in range(_CONDUCTANCE, len(circuit), 2):
                 circuit[_LAST_CONDUCTANCE] += circuit[index]
         circuit[_TIME], circuit[_AMPS], circuit[_LAST_VOLTS] = time_s, amps, circuit[_VOLTS]
+    if is_restart:  # The last duty cycles belong to another run.
+        circuit[_LAST_CONDUCTANCE] = 0.0
     vin, resistance = circuit[_VIN], circuit[_RESISTANCE]
     loop_gain = resistance * circuit[_LAST_CONDUCTANCE]
     if loop_gain >= 1:

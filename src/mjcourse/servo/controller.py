@@ -257,6 +257,7 @@ class MujocoController:
                     f"data.ctrl of {self.actuator[index]!r} was set to {found[index]:g}, but after"
                     " as_motors it holds the servo's torque. Write controller.q_target = angles in"
                     " its place. If a second controller drives this actuator, keep only one."
+                    " If you restored a saved state, call controller.reset() after that."
                 )
         if is_start:  # A state that is saved now, and restored, brings these back.
             self._start_torques.extend((found, joints["torque"].copy()))
@@ -312,7 +313,10 @@ def _update(
     dof_damping: np.ndarray,
 ) -> bool:
     """Returns whether the ctrl or the target of a former position actuator needs a check."""
-    vin, needs_check = next_voltage(circuit, time_s, qfrc_actuator), False
+    is_restart = False
+    for joint in joints:
+        is_restart |= has_restarted(joint, time_s, qpos[joint.qpos], qvel[joint.dof])
+    vin, needs_check = next_voltage(circuit, time_s, qfrc_actuator, is_restart), False
     for joint in joints:
         dof, q, dq = joint.dof, qpos[joint.qpos], qvel[joint.dof]
         elapsed_s = max(time_s - joint.updated_s, 0.0)

@@ -34,7 +34,7 @@ def as_motors(spec: Any, actuator: str | Sequence[str] | None = None) -> list[st
       warning. A `delay`, or a second actuator with feedback on the joint, is an error.
 
     Give all the converted actuators to one controller. Its `update` raises if you write an angle to
-    their `ctrl`, except at the first update after a later state or keyframe is loaded.
+    their `ctrl`. A restored state can look like that, so call `reset` after you restore one.
     """
     import mujoco
 
