@@ -165,6 +165,9 @@ def test_what_depends_on_an_unknown_tyre_radius_is_withheld(wishbones, read):
         {name: at for name, at in corner.hardpoints_m.items() if "shock" not in name}
     ).has_tyre
 
+    raised = {name: at + (0, 0, 0.075) for name, at in corner.hardpoints_m.items()}
+    assert not corner.moved(**raised).has_tyre
+
     axle = Axle(corner, "front", 2.0, 0.4, brake_share=0.7, drive_share=1.0)
     assert np.isfinite(axle.anti_squat_percent())  # Half-shafts act at the wheel centre.
     spec = mujoco.MjSpec.from_string('<mujoco><worldbody><body name="car"/></worldbody></mujoco>')
@@ -195,8 +198,10 @@ def test_a_front_multi_link_with_x_reversed_is_refused(read):
     assert front.sweep().caster_deg[0] > 4
     assert_same(read(sheet(front), axle="front"), front)
     reversed_x = sheet(front, flip=(-1, 1, 1))
-    with pytest.raises(InputError, match=r"caster is negative.*`axes: rearward"):
+    with pytest.raises(InputError, match=r"caster is negative.*`axes: rearward left up`"):
         read(reversed_x, axle="front")
+    with pytest.raises(InputError, match="suggest `axes: rearward left up`"):
+        read(reversed_x, axes="rearward right up", side="left")
     assert_same(read(reversed_x, axes="rearward left up"), front)
     # The same file is a valid rear corner, so without an axle it still opens.
     assert read(reversed_x, axle="rear").sweep().caster_deg[0] < -4

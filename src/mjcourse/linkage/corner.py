@@ -39,8 +39,8 @@ class Linkage(LinkageGeometry):
 
     `steering_axis` names two points; without it, the axis is found from the rack's effect.
     `tyre_radius_m` is needed for scrub, trail and the roll centre, which also needs the centre
-    plane, `centre_y_m`. If you give no radius, it is unknown, unless a tyre of 0.3 m would stand on
-    z = 0. `masses` gives bodies and rods a mass in kg, or bodies their `MassProperties`.
+    plane, `centre_y_m`. If you give no radius, it is unknown (NaN), unless a tyre of 0.3 m would
+    stand on z = 0. `masses` gives bodies and rods a mass in kg, or bodies `MassProperties`.
     """
 
     def __repr__(self) -> str:
@@ -170,10 +170,9 @@ class Linkage(LinkageGeometry):
         return points
 
     def _declaration(self) -> dict[str, Any]:
-        settings = ("side", "shock", "steering_axis", "centre_y_m", "masses")
+        settings = ("side", "shock", "steering_axis", "tyre_radius_m", "centre_y_m", "masses")
         return (
             {name: self.mechanism.frames[name] for name in ("chassis", "rack")}
             | {name: getattr(self.mechanism, name) for name in ("bodies", "rods", "sliders")}
             | {name: getattr(self, name) for name in settings}
-            | {"tyre_radius_m": self.tyre_radius_m if self.has_tyre else None}
         )

@@ -18,7 +18,9 @@ from mjcourse.validation.schemas import NotNegative, Validated
 
 _CARRIER_KG, _ARM_KG, _ROD_KG = 15.0, 3.0, 0.8
 _USUAL_RADIUS_M = 0.3
-STATE_THE_RADIUS = "State `tyre_radius` in the file, or as an option; in Python, `tyre_radius_m`."
+STATE_THE_RADIUS = (
+    "State `tyre_radius` in the file's units, or `tyre_radius_m` if there is no file."
+)
 
 
 @dataclass(frozen=True)
@@ -62,12 +64,12 @@ class LinkageGeometry:
             entries(steering_axis, "steering_axis", "two point names", 2)
         )
         height_m = self.hardpoints_m["wheel_centre"][2]
-        if tyre_radius_m is not None:
-            self.tyre_radius_m = real(tyre_radius_m, "tyre_radius_m", above=0, at_most=3)
-        elif math.isclose(height_m, _USUAL_RADIUS_M, rel_tol=0.01):
-            self.tyre_radius_m = _USUAL_RADIUS_M
-        else:  # The height alone is no evidence, because z = 0 need not be the ground.
-            self.tyre_radius_m = math.nan
+        if tyre_radius_m is None:  # Another height is no evidence: z = 0 need not be the ground.
+            is_usual = math.isclose(height_m, _USUAL_RADIUS_M, rel_tol=0.01)
+            tyre_radius_m = _USUAL_RADIUS_M if is_usual else math.nan
+        if not (isinstance(tyre_radius_m, float) and math.isnan(tyre_radius_m)):
+            tyre_radius_m = real(tyre_radius_m, "tyre_radius_m", above=0, at_most=3)
+        self.tyre_radius_m: float = tyre_radius_m
         self.centre_y_m = real(centre_y_m, "centre_y_m")
         self.masses = dict(masses or {})
         self._check()

@@ -47,10 +47,11 @@ def summary(study: Study) -> list[str]:
     shock, held = linkage.shock, "With the rack held, " if study.steer else ""
     rates = (
         shock
-        and f" The spring is {shock.stiffness_n_per_m:,.0f} N/m,"
+        and f" The shock acts on {linkage.mechanism.owner[shock.bottom]}."
+        f" The spring is {shock.stiffness_n_per_m:,.0f} N/m,"
         f" and the damper {shock.damping_n_s_per_m:,.0f} N·s/m."
     )
-    tyre = f" The tyre's radius is {linkage.tyre_radius_m * 1e3:g} mm." * linkage.has_tyre
+    tyre = f" The tyre's radius is taken as {linkage.tyre_radius_m * 1e3:g} mm." * linkage.has_tyre
     return [
         f"{held}{linkage.mobility()}",
         f"The travel can go from {low * 1e3:.0f} to {high * 1e3:.0f} mm before the linkage locks."

@@ -90,7 +90,9 @@ def check_by_names(points: Points, axes: str | None, side: str | None) -> None:
     else:
         return
     to_file = to_car_axes(axes or ISO).T
-    forward, up = (to_file @ sum(lines.values(), np.zeros(3)) for lines in (ahead, above))
+    # Where no names show a direction, the stated one stands.
+    forward = to_file @ (np.sum([*ahead.values()], axis=0) if ahead else np.eye(3)[0])
+    up = to_file @ (np.sum([*above.values()], axis=0) if above else np.eye(3)[2])
     likely = _likely_axes(forward, up, to_file @ out, side)
     if axes:
         raise InputError(
@@ -133,9 +135,11 @@ def check_by_shape(linkage: Linkage, points: Points, axle: str | None) -> str:
     if down or back:
         signs = np.diag([-1 if back else 1, 1, -1 if down else 1])
         likely = _likely_axes(signs[0], signs[2], signs[1], None)
+        y_left = _likely_axes(signs[0], signs[2], signs[1], "left")
+        other = f" If y points left, state `axes: {y_left}`." * (y_left != likely)
         raise InputError(
             f"The axes are doubtful: {' and '.join(filter(None, (down, back)))}. {_cure(likely)}"
-            f" If the corner is really built so, state `axes: {ISO}`."
+            f"{other} If the corner is really built so, state `axes: {ISO}`."
         )
     if is_x_known or axle or not design.caster_deg[0] < -_CLEAR_DEG:
         return ""

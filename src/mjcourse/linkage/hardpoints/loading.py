@@ -29,8 +29,8 @@ from mjcourse.models import find_preset
 from mjcourse.validation.arguments import real, require_known, xyz
 
 _HOW_TO_STATE = (
-    "A setting goes above the table or in the YAML (units: mm), to load_linkage (units='mm'),"
-    " or to the command (--units mm)."
+    "Any setting, such as units, goes above the table or in the YAML (units: mm),"
+    " to load_linkage (units='mm'), or to the command (--units mm)."
 )
 
 
