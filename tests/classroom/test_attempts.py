@@ -54,6 +54,14 @@ def test_what_cannot_be_opened_is_held_unless_it_cannot_matter(mark):
     assert mark.settle("cy")["cy"] == (4, "graded")
 
 
+def test_an_accepted_archive_is_explained_once_and_a_new_one_is_held_again(mark):
+    mark({"ann/work.rar": "Rar!", "bo": 10})
+    assert mark.settle("ann")["ann"] == (0, "unreadable")
+    told = " ".join([mark.marks["ann"].reason, *mark.marks["ann"].notes])
+    assert told.count("work.rar is an archive") == 1
+    assert mark({"ann/work.rar": "Rar! Corrected.", "bo": 10})["ann"] == (None, "review")
+
+
 def test_canvass_file_ids_order_the_attempts_and_one_can_be_pinned(mark):
     first, later = {"ann_1_900_starter.py": 9}, {"ann_1_950_starter-1.py": 6}
     assert [mark(files)["ann_1"][0] for files in (first, later, first)] == [9, 6, 6]

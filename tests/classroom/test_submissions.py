@@ -521,10 +521,10 @@ def test_a_code_page_is_refused_in_a_students_name_and_harmless_in_a_files(tmp_p
 
 
 def test_an_attempts_id_follows_its_files_and_not_the_wording_of_messages(tmp_path, unit):
-    def attempt(case, name):
+    def attempt(case, name, data=b"text"):
         folder = tmp_path / case / "ann"
         folder.mkdir(parents=True)
-        (folder / name).write_bytes(b"text")
+        (folder / name).write_bytes(data)
         return collect_one(folder, unit).attempt
 
     names = ["work.rar", "other.rar", "work.txt", "other.txt", "work.zip", "other.zip"]
@@ -534,3 +534,4 @@ def test_an_attempts_id_follows_its_files_and_not_the_wording_of_messages(tmp_pa
     assert first.problem and first.unopened and first.notes
     reworded = replace(first, problem="New words.", unopened="New words.", notes=("New words.",))
     assert reworded.id == first.id == attempt("again", "work.rar").id
+    assert attempt("changed", "work.rar", b"other text").id != first.id

@@ -96,7 +96,7 @@ class Attempt:
     release: str = ""
     """The release that `mjc submit` recorded."""
     listing: str = ""
-    """A hash of all the files' names, if there is a problem or a note about any of them."""
+    """A hash of all the files' names and sizes, if there is a problem or a note about any."""
 
     @cached_property
     def key(self) -> str:

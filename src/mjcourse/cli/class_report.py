@@ -136,8 +136,8 @@ def _show_uploads(report: TermReport, export: UnitExport) -> None:
         maximum = column.maximum(next(iter(column.cells)))
         say(f"To upload: {display_path(report.folder / sheet.unit / upload.name)}", "bold")
         where = f"{column.platform}'s column “{column.title}”, out of {maximum:g}"
-        say(one_line(f"{upload.count:,} marks, for {where}."), indent=2)
-        kept = f"It keeps other people's marks that are in {roster.name}, which was read on {read}."
+        say(one_line(f"{upload.count:,} mark{'s' * (upload.count != 1)}, for {where}."), indent=2)
+        kept = f"It keeps marks that others entered, if {roster.name} (read on {read}) has them."
         say(one_line(kept), indent=2)
     elif sheet.no_upload:
         say_wrapped(one_line(f"NO FILE OF MARKS TO UPLOAD. {sheet.no_upload}"), "bold yellow")

@@ -96,8 +96,9 @@ def grade(
             term.withdraw()
             for unit in term.units:
                 terminal.say(
-                    f"{unit.label} is withdrawn. To restore it, grade each of its downloads again,"
-                    " with the same options, roster, times and teams."
+                    f"{unit.label} is withdrawn, and its pages and upload files are deleted."
+                    " To restore it, grade each of its downloads again, with the same options,"
+                    " roster, times and teams."
                 )
             return
         with (

@@ -122,7 +122,7 @@ class HoldBuilder:
         """A hold for a student who has no attempt, but may still have submitted."""
         evidence = f"There is no submission under this name, but {evidence}"
         return self._in_manual(
-            evidence, f"{cure} If they handed in nothing", student, accept=MISSING
+            evidence, f"{cure} If {student} submitted nothing", student, accept=MISSING
         )
 
     def stranger(self, student: Participant, strangers: list[Participant]) -> Hold:
@@ -134,7 +134,8 @@ class HoldBuilder:
             return self.absent(
                 student.key,
                 f"these senders are not on the roster: {some_of(keys)}.",
-                "Under `aliases:` in policy.yaml, set each to a student, or to `nobody`.",
+                "Under `aliases:` in policy.yaml, set each of them to a student. Or set it to"
+                " `nobody`, which gives that sender no mark.",
             )
         likely = spellings[close[0]]
         return Hold(
@@ -159,10 +160,17 @@ class HoldBuilder:
         else:
             evidence = f"Not all of {attempt.origin} could be read. {attempt.unopened}"
             cure = (
-                "If that is the work, replace it with its code. Keep the start of the file name."
-                " Grade the download again as before. After that, or to count the points so far"
+                "If it contains the work, open it yourself, and put the code in its place in the"
+                " download. Keep the folder, and any part of the file's name that identifies the"
+                " student. Then grade the download again. Whether you do that or not, to release"
+                " the mark"
             )
         evidence += f" So far, the tests give {counted.points:g} points."
+        if late := graded.timing.percent_off:
+            evidence += (
+                f" This attempt is late: if it counts, the whole mark loses {late:g}%. To count"
+                " an earlier one, give its id in the column `attempt` of manual.csv."
+            )
         return self._in_manual(evidence, cure, student, accept=attempt.id)
 
     def _in_manual(self, evidence: str, cure: str, student: str, **cells: str | float) -> Hold:

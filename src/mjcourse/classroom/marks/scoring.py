@@ -29,7 +29,8 @@ def score_attempt(
     """The counted attempt's points plus the rubric parts, minus the late penalty."""
     counted = choice.counted
     attempt, result, timing = counted.attempt, counted.result, counted.timing
-    notes = [*_notes_on(choice, manual), *attempt.notes, *(result.notes if result else ())]
+    on_files = [note for note in attempt.notes if note not in attempt.problem]
+    notes = [*_notes_on(choice, manual), *on_files, *(result.notes if result else ())]
     notes += [f"{name}: {manual.parts[name]:g} of {parts[name]:g}." for name in manual.parts]
     points = counted.points + sum(manual.parts.values())
     status = result.status if result else "unreadable"

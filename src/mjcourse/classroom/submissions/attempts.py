@@ -123,7 +123,7 @@ def _with_files(
         release=release,
     )
     if attempt.problem or attempt.unopened or attempt.notes:
-        attempt = replace(attempt, listing=sha256(json.dumps(contents.names()).encode()))
+        attempt = replace(attempt, listing=sha256(json.dumps(contents.listing()).encode()))
     return Submission(attempt, works, {sha256(data): data for data in documents.values()})
 
 

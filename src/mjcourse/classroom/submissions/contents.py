@@ -82,10 +82,11 @@ class SubmissionContents:
             name = upload.name or ("" if upload.entry.kind == "folder" else upload.entry.name)
             self._add(SubmittedFile((name,) if name else (), upload.entry, upload), nesting=0)
 
-    def names(self) -> list[str]:
-        """All that was found: the paths of the files, readable or not, and the other units."""
-        paths = {file.path for file in (*self.files, *self.skipped, *self._unreadable)}
-        return sorted({*paths, *self.other_units})
+    def listing(self) -> list[str]:
+        """All that was found: each file's path and size, readable or not, and the other units."""
+        files = (*self.files, *self._unreadable)
+        sized = (f"{file.path} {file.entry.size * (file.entry.kind == 'file')}" for file in files)
+        return sorted({*sized, *(file.path for file in self.skipped), *self.other_units})
 
     def read(self, file: SubmittedFile, limit: int) -> bytes:
         """The file's bytes, which count towards the submission's size limit."""
@@ -132,7 +133,9 @@ class SubmissionContents:
                 self.troubles.append(f"{file.path} {WHY_SKIPPED[file.entry.kind]}.")
                 self.unopened += self.troubles[-1:] if is_code(file.name) else []
             elif split_name(file.name)[1] in OTHER_ARCHIVES:
-                raise InputError(f"{file.path} is an archive, but not a zip. Submit a .zip file.")
+                raise InputError(
+                    f"{file.path} is an archive, but not a zip. Only .zip can be read."
+                )
             else:
                 self.files.append(file)
 
