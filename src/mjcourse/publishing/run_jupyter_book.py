@@ -6,6 +6,7 @@ always writes to a folder called `_build`.
 
 import gc
 import sys
+from functools import partial
 from pathlib import Path
 
 from mjcourse.compiled.threads import thread_count
@@ -16,6 +17,7 @@ _MOST_KERNELS = 4
 def main(root: Path, folder: Path, fresh: bool) -> int:
     """Build with the configuration that `build_book` has left in the folder."""
     _tune_for_speed()
+    _encrypt_kernels()
     import sphinx.builders
     from jupyter_book.sphinx import build_sphinx
     from sphinx.errors import SphinxParallelError
@@ -45,6 +47,18 @@ def _tune_for_speed() -> None:
     gc.set_threshold(100_000)  # Most of Sphinx's objects stay alive, so frequent GC is wasted.
     # If JupyterLab installed this optional package, jsonschema takes two seconds to import it.
     sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+
+
+def _encrypt_kernels() -> None:
+    """Otherwise other users of this computer can read a kernel's output, and each kernel warns."""
+    import zmq
+    from myst_nb.core.execute import inline
+    from traitlets.config import Config
+
+    if zmq.has("curve"):  # MyST-NB has no setting for this.
+        config = Config(KernelManager={"transport_encryption": "auto"})
+        client = partial(inline.ModifiedNotebookClient, config=config)
+        vars(inline)["ModifiedNotebookClient"] = client
 
 
 def _processes() -> int:
