@@ -36,6 +36,10 @@ TEXT_SIZE_PX = "svg => parseFloat(getComputedStyle(svg).fontSize) * svg.getScree
 OUTSIDE_ITS_BOX = """all => all
     .filter(text => text.getBBox().width > text.parentNode.querySelector('rect').getBBox().width)
     .map(text => text.textContent)"""
+OUTSIDE_ITS_CELL = """all => all
+    .filter(part => part.checkVisibility()
+        && part.getBoundingClientRect().right > part.closest('td').getBoundingClientRect().right)
+    .map(part => part.textContent)"""
 HEADING_STYLES = """article => ['h1', 'h2', 'h3', 'h4'].map(tag => {
     const style = getComputedStyle(article.appendChild(document.createElement(tag)));
     return [parseFloat(style.fontSize), Number(style.fontWeight)];
@@ -64,6 +68,7 @@ def assert_whole(page, address, built):
     prose = page.locator("main :is(p, td, th)").all_inner_texts()
     assert [text for text in prose if re.search(r"\$|\\\w+\{|\{eval\}|np\.float", text)] == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert page.eval_on_selector_all("main td :is(math, code)", OUTSIDE_ITS_CELL) == []
     images = page.eval_on_selector_all(
         "main img",
         """all => Promise.all(all.map(async image => {

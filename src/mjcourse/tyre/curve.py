@@ -32,7 +32,7 @@ def shape_angle(x: Values, C: Values, E: Values) -> Values:
 
 @equation
 def magic_formula(slip: Values, B: Values, C: Values, D: Values, E: Values) -> Values:
-    """The force at a slip, for the stiffness, shape, peak and curvature factors (4.49)."""
+    """The force at a slip, for the stiffness, shape, peak and curvature (Pacejka, eq. 4.49)."""
     return D * sin(shape_angle(B * slip, C, E))
 
 

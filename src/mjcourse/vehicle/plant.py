@@ -81,7 +81,7 @@ class VehiclePlant:
 
     `config` is a preset's name, a path or a VehicleParams, and `tyre` replaces the one that it
     names. A band is (x0, x1, mu) along the world's x axis, and a polygon is
-    {"polygon": [(x, y), ...], "mu": 0.5}. Each `step` holds its input for `control_dt` seconds.
+    `{"polygon": [(x, y), ...], "mu": 0.5}`. Each `step` holds its input for `control_dt` seconds.
 
     An observation is a dict. Its keys are the fields of `OBSERVATION`.
     """
