@@ -13,7 +13,6 @@ from mjcourse.classroom.gradebook.schema import (
     TermState,
     TimesFile,
     UnitState,
-    content_hash,
 )
 from mjcourse.classroom.rosters import parse_roster
 from mjcourse.classroom.rosters.roster_formats import require_headings
@@ -23,6 +22,7 @@ from mjcourse.classroom.submission_records import Submission, UnmatchedFile
 from mjcourse.classroom.submissions import collect
 from mjcourse.errors import InputError
 from mjcourse.io.paths import display_path
+from mjcourse.io.records import content_hash
 from mjcourse.io.tables import read_as_csv
 from mjcourse.units import Unit
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from mjcourse.errors import InputError
+from mjcourse.io.paths import sha256
 from mjcourse.validation.schemas import Kind, convert
 
 
@@ -20,3 +21,8 @@ def parse_record(data: bytes, kind: type[Kind], place: Path | str, cure: str) ->
 
 def record_text(record: object) -> str:
     return json.dumps(msgspec.to_builtins(record), indent=1) + "\n"
+
+
+def content_hash(contents: object) -> str:
+    """A hash of plain data. Gradebooks store it, so its value must not change."""
+    return sha256(json.dumps(contents).encode())

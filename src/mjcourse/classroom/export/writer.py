@@ -11,12 +11,13 @@ from mjcourse.classroom.export.lms_uploads import LmsUploadFile, lms_upload_file
 from mjcourse.classroom.export.tables import MarkChange, grade_rows, mark_changes, total_rows
 from mjcourse.classroom.export.unit_pages import CLASS_PAGE, UnitPages
 from mjcourse.classroom.gradebook import Gradebook
-from mjcourse.classroom.gradebook.schema import ExportHistory, TermState, content_hash
+from mjcourse.classroom.gradebook.schema import ExportHistory, TermState
 from mjcourse.classroom.marks import MarkSheet
 from mjcourse.classroom.marks.policy import Policy
 from mjcourse.io.csv_writer import csv_text
 from mjcourse.io.output import EDITED, Contents, write_output
 from mjcourse.io.paths import sha256
+from mjcourse.io.records import content_hash
 from mjcourse.units import Course, Unit
 
 _UPLOADS = ("canvas.csv", "moodle.csv")

@@ -21,7 +21,6 @@ from mjcourse.classroom.gradebook.schema import (
     TimesFile,
     UnitState,
     cell_key,
-    content_hash,
 )
 from mjcourse.classroom.rosters.lms_exports import COMMENT_COLUMN, comment_text, lms_cells
 from mjcourse.classroom.submission_records import Attempt, CodeFile, Submitter, UnmatchedFile
@@ -29,6 +28,7 @@ from mjcourse.classroom.submissions.code_outline import CodeOutline
 from mjcourse.classroom.workers.spec import GradingSettings
 from mjcourse.errors import InputError
 from mjcourse.io.paths import sha256
+from mjcourse.io.records import content_hash
 from mjcourse.io.tables import parse_sheet, read_sheet
 
 if TYPE_CHECKING:

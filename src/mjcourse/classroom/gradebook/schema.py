@@ -4,13 +4,11 @@ They are stored as JSON under their `KIND`, so a new field needs a default, and 
 needs a migration. Times are in seconds since 1970.
 """
 
-import json
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 from mjcourse.classroom.submission_records import Attempt, UnmatchedFile
 from mjcourse.classroom.workers.spec import GradingSettings
-from mjcourse.io.paths import sha256
 
 
 @dataclass
@@ -130,8 +128,3 @@ class ExportHistory:
 
 def cell_key(column: str, account: str) -> str:
     return f"{column}/{account}"
-
-
-def content_hash(contents: object) -> str:
-    """A content hash, independent of when and in what order the inputs are read."""
-    return sha256(json.dumps(contents).encode())

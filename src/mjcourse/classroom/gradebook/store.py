@@ -14,10 +14,10 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 import msgspec
 
-from mjcourse.classroom.gradebook.schema import content_hash
 from mjcourse.classroom.submission_records import SubmissionFiles
 from mjcourse.classroom.workers.results import FollowThrough, GradeResult, ResultSummary
 from mjcourse.errors import InputError
+from mjcourse.io.records import content_hash
 
 FORMAT = 2
 

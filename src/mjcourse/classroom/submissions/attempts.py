@@ -1,6 +1,5 @@
 """Group a download's files into attempts: one sender's submission at one time."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -30,6 +29,7 @@ from mjcourse.classroom.submissions.lms_filenames import Upload
 from mjcourse.classroom.submissions.support_files import recorded_release, support_files
 from mjcourse.errors import InputError
 from mjcourse.io.paths import sha256
+from mjcourse.io.records import content_hash
 from mjcourse.units import Unit
 
 MAX_DOCUMENTS = 10
@@ -123,7 +123,7 @@ def _with_files(
         release=release,
     )
     if attempt.problem or attempt.unopened or attempt.notes:
-        attempt = replace(attempt, listing=sha256(json.dumps(contents.listing()).encode()))
+        attempt = replace(attempt, listing=content_hash(contents.listing()))
     return Submission(attempt, works, {sha256(data): data for data in documents.values()})
 
 

@@ -1,7 +1,6 @@
 """Define what a worker needs to test one unit, in a form that can be sent to another machine."""
 
 import importlib.metadata
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -13,7 +12,7 @@ from mjcourse.errors import InputError
 from mjcourse.grading.engine.settings import Settings, variable
 from mjcourse.grading.rpc.client import DEFAULT_TIME_LIMIT_S
 from mjcourse.grading.sandbox.limits import DEFAULT_MEMORY_MB
-from mjcourse.io.paths import sha256
+from mjcourse.io.records import content_hash
 from mjcourse.io.text import read_source
 from mjcourse.models import models_folder
 from mjcourse.units import Unit, bundled_course
@@ -120,7 +119,7 @@ class GradingSpec:
         )
         limits = vars(self.conditions) | {"seed": None}
         facts = [self.folder, tests.digest, self.off_limits, self.private, limits, self.library]
-        return sha256(json.dumps(facts).encode())
+        return content_hash(facts)
 
     @property
     def data(self) -> dict[str, bytes]:
